@@ -1,0 +1,195 @@
+package fetch
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+)
+
+// Client requests URLs. It is safe for concurrent use.
+type Client struct {
+	config   Config
+	network  *network
+	slots    chan struct{}
+	mappings sync.Map // origin → mapping
+	life     context.Context
+	end      context.CancelFunc
+
+	maxDownload, maxRetryAfter time.Duration
+}
+
+// New returns a Client, which the caller must close.
+func New(config Config) *Client {
+	config.Home = Origin(config.Home)
+	config.UserAgent = cmp.Or(config.UserAgent, DefaultUserAgent)
+	config.Timeout = cmp.Or(max(config.Timeout, 0), DefaultTimeout)
+	config.Connections = cmp.Or(max(config.Connections, 0), defaultConnections)
+	config.Backoff = cmp.Or(max(config.Backoff, 0), defaultBackoff)
+	c := &Client{
+		config: config, slots: make(chan struct{}, config.Connections),
+		maxDownload: MaxDownload, maxRetryAfter: MaxRetryAfter,
+	}
+	c.life, c.end = context.WithCancel(context.Background())
+	c.network = newNetwork(c.life, config)
+	return c
+}
+
+// Close cancels the requests that still run, and closes every connection.
+func (c *Client) Close() {
+	c.end()
+	c.network.close()
+}
+
+// Request is one URL to get, and on what terms.
+type Request struct {
+	URL string
+	// Limit bounds the body after transport decoding: past it, Read fails with ErrTooLarge. 0 means no limit.
+	Limit int64
+	// MaxRedirects is how many redirects are followed. 0 means 10.
+	MaxRedirects int
+	// May, if set, is asked before the first request and before each redirect.
+	// It holds no connection, so it may call Get. Its error is returned as it is.
+	May func(url string) error
+	// Pace, if set, spaces this request, its redirects and its retries from others that share it.
+	Pace *Pacer
+}
+
+// Response is the answer at the end of any redirects.
+type Response struct {
+	URL       string // the last one reached, as listed, without userinfo
+	Status    int
+	Header    http.Header
+	Redirects []Hop
+	Body      io.ReadCloser // the caller must close it
+}
+
+// Hop is one redirect.
+type Hop struct {
+	URL    string
+	Status int
+	To     string
+}
+
+// Get requests a URL. Any HTTP status is a Response, not an error. With an
+// error the Response still tells how far the request came, and has no Body.
+func (c *Client) Get(ctx context.Context, r Request) (*Response, error) {
+	response := &Response{URL: Redact(r.URL)}
+	for {
+		if r.May != nil {
+			if err := r.May(response.URL); err != nil {
+				return response, err
+			}
+		}
+		route, err := c.route(response.URL)
+		if err != nil {
+			return response, err
+		}
+		answer, err := c.persist(ctx, route, r)
+		if err != nil {
+			return response, err
+		}
+		location := answer.Header.Get("Location")
+		if !isRedirect(answer.StatusCode) || location == "" {
+			response.Status, response.Header, response.Body = answer.StatusCode, answer.Header, answer.Body
+			return response, nil
+		}
+		answer.Body.Close()
+		to, err := route.follow(location)
+		response.Redirects = append(response.Redirects, Hop{URL: response.URL, Status: answer.StatusCode, To: to})
+		if err = cmp.Or(err, checkChain(response.Redirects, cmp.Or(r.MaxRedirects, defaultRedirects))); err != nil {
+			return response, err
+		}
+		response.URL = to
+	}
+}
+
+func isRedirect(status int) bool {
+	switch status {
+	case http.StatusMovedPermanently, http.StatusFound, http.StatusSeeOther,
+		http.StatusTemporaryRedirect, http.StatusPermanentRedirect:
+		return true
+	}
+	return false
+}
+
+// checkChain says why the last hop must not be followed.
+func checkChain(hops []Hop, limit int) error {
+	to := hops[len(hops)-1].To
+	if slices.ContainsFunc(hops, func(h Hop) bool { return h.URL == to }) {
+		return explain(ErrRedirectLoop, "it redirects in a loop, back to %s", to)
+	}
+	if len(hops) > limit {
+		return explain(ErrTooManyRedirects, "it redirects more often than the limit of %d", limit)
+	}
+	return nil
+}
+
+// send makes one attempt. The answer's body holds a slot until it is closed.
+func (c *Client) send(ctx context.Context, route route, r Request) (*http.Response, error) {
+	ctx, cancel := c.within(ctx)
+	transport := c.config.Folder
+	var err error
+	if route.origin != "" {
+		transport, err = c.network.transportFor(ctx, route.url)
+	}
+	if err == nil {
+		err = r.Pace.admit(ctx, c.slots)
+	}
+	if err != nil {
+		cancel(nil)
+		return nil, err
+	}
+	exchange := &exchange{
+		ctx: ctx, cancel: cancel, slots: c.slots,
+		host: cmp.Or(route.url.Host, "the folder"), silence: c.config.Timeout, allowance: c.maxDownload,
+	}
+	answer, err := exchange.start(transport, c.request(route))
+	if err != nil {
+		return nil, err
+	}
+	answer.Body = newBody(exchange, answer.Header, r.Limit)
+	return answer, nil
+}
+
+// within returns a context that also ends when the client is closed.
+func (c *Client) within(ctx context.Context) (context.Context, context.CancelCauseFunc) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	if c.life.Err() != nil {
+		cancel(nil)
+	}
+	stop := context.AfterFunc(c.life, func() { cancel(nil) })
+	return ctx, func(cause error) {
+		stop()
+		cancel(cause)
+	}
+}
+
+func (c *Client) request(route route) *http.Request {
+	header := http.Header{"User-Agent": {c.config.UserAgent}, "Accept": {"*/*"}}
+	request := &http.Request{Method: http.MethodGet, URL: route.url, Header: header}
+	if c.isHome(route.origin) {
+		if user := c.config.User; user != nil {
+			password, _ := user.Password()
+			request.SetBasicAuth(user.Username(), password)
+		}
+		for name, values := range c.config.Header {
+			header[http.CanonicalHeaderKey(name)] = values
+		}
+		request.Host = header.Get("Host")
+	}
+	// Only gzip can be decoded, and on loopback it costs more than it saves.
+	header.Del("Accept-Encoding")
+	if route.origin != "" && !IsLoopback(route.origin) {
+		header.Set("Accept-Encoding", "gzip")
+	}
+	return request
+}
+
+func (c *Client) isHome(origin string) bool {
+	return origin != "" && (origin == c.config.Home || origin == strings.Replace(c.config.Home, "http:", "https:", 1))
+}

@@ -1,0 +1,110 @@
+package fetch
+
+import (
+	"context"
+	"sync"
+	"time"
+)
+
+const (
+	longestInterval = 24 * time.Hour // keeps an absurd rate from overflowing
+	mostSteps       = 16             // the longest penalty, in units of the client's back-off
+)
+
+// Pacer spaces the requests that share it. 429 and 503 slow it down, a
+// Retry-After on them pauses it, and other answers let it recover. A nil Pacer
+// never waits.
+type Pacer struct {
+	// Only the holder of the turn waits on the clock, so that a pause or a
+	// new pace holds for the requests that are already queued.
+	turn     chan struct{}
+	interval time.Duration
+
+	mu      sync.Mutex
+	last    time.Time // when the latest request started
+	slowed  time.Time // when the penalty last grew
+	resume  time.Time
+	penalty time.Duration // added to interval
+}
+
+// NewPacer returns a Pacer that starts at most perSecond requests a second. 0 means no rate.
+func NewPacer(perSecond float64) *Pacer {
+	p := &Pacer{turn: make(chan struct{}, 1)}
+	if perSecond > 0 {
+		p.interval = time.Duration(min(float64(time.Second)/perSecond, float64(longestInterval)))
+	}
+	return p
+}
+
+// admit waits until a request is due, and takes one of the slots for it.
+func (p *Pacer) admit(ctx context.Context, slots chan struct{}) error {
+	if p == nil {
+		return take(ctx, slots)
+	}
+	if err := take(ctx, p.turn); err != nil {
+		return err
+	}
+	defer func() { <-p.turn }()
+	for {
+		if err := take(ctx, slots); err != nil {
+			return err
+		}
+		wait := p.claim()
+		if wait <= 0 {
+			return nil
+		}
+		<-slots
+		if err := sleep(ctx, wait); err != nil {
+			return err
+		}
+	}
+}
+
+// claim counts a request as started, or says how long it must still wait.
+func (p *Pacer) claim() time.Duration {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	now := time.Now()
+	wait := max(p.last.Add(p.interval+p.penalty).Sub(now), p.resume.Sub(now))
+	if wait <= 0 {
+		p.last = now
+	}
+	return wait
+}
+
+func (p *Pacer) slowDown(step, pause time.Duration) {
+	if p == nil {
+		return
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	now := time.Now()
+	// Requests that were in flight together are refused together, and count once.
+	if !p.last.Before(p.slowed) {
+		p.penalty, p.slowed = min(max(2*p.penalty, step), mostSteps*step), now
+	}
+	if until := now.Add(pause); until.After(p.resume) {
+		p.resume = until
+	}
+}
+
+func (p *Pacer) speedUp() {
+	if p == nil {
+		return
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.penalty = (p.penalty * 3 / 4).Truncate(time.Millisecond)
+}
+
+func take(ctx context.Context, semaphore chan<- struct{}) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	select {
+	case semaphore <- struct{}{}:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
