@@ -1,0 +1,3 @@
+for (const link of document.querySelectorAll("nav a")) {
+  if (link.pathname === location.pathname) link.ariaCurrent = "page";
+}
