@@ -2,6 +2,7 @@ package fetch
 
 import (
 	"bufio"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -155,7 +156,7 @@ func (z *inflater) nextMember() error {
 }
 
 func describeGzip(err error) error {
-	if _, ours := errors.AsType[*failure](err); ours || err == nil {
+	if _, ours := errors.AsType[*failure](err); ours || err == nil || errors.Is(err, context.Canceled) {
 		return err
 	}
 	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {

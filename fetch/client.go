@@ -153,6 +153,11 @@ func (c *Client) send(ctx context.Context, route route, r Request) (*http.Respon
 		return nil, err
 	}
 	answer.Body = newBody(exchange, answer.Header, r.Limit)
+	// Taken for the site's own answer, it would make a robots.txt look missing.
+	if answer.StatusCode == http.StatusProxyAuthRequired && transport == http.RoundTripper(c.network.proxied) {
+		answer.Body.Close()
+		return nil, proxyRefusal(answer.StatusCode, route.url.Host)
+	}
 	return answer, nil
 }
 

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"net/http"
 	"strings"
 )
 
@@ -79,6 +80,11 @@ func describe(err error, host string) error {
 		return explain(err, "%s did not answer in HTTP; check the port, and http:// against https://", host)
 	}
 	return explain(err, "the request to %s failed: %v", host, err)
+}
+
+func proxyRefusal(status int, host string) error {
+	return explain(nil, "the proxy answered %d %s for %s; check the host's name, HTTPS_PROXY, HTTP_PROXY and NO_PROXY",
+		status, http.StatusText(status), host)
 }
 
 // isHangUp knows some errors by their text, as net/http exports no types for them.

@@ -43,8 +43,7 @@ func newNetwork(life context.Context, config Config) *network {
 		if answer.StatusCode == http.StatusOK {
 			return nil
 		}
-		return explain(nil, "the proxy answered %d %s for %s; check the host's name, HTTPS_PROXY and NO_PROXY",
-			answer.StatusCode, http.StatusText(answer.StatusCode), r.Host)
+		return proxyRefusal(answer.StatusCode, r.Host)
 	}
 	return n
 }
@@ -54,7 +53,8 @@ func newTransport(config Config) *http.Transport {
 		TLSClientConfig:        &tls.Config{InsecureSkipVerify: config.Insecure},
 		TLSHandshakeTimeout:    config.Timeout,
 		ForceAttemptHTTP2:      true,
-		DisableCompression:     true, // body decodes, faster and more tolerantly
+		HTTP2:                  &http.HTTP2Config{SendPingTimeout: config.Timeout}, // or a dead connection is used for ever
+		DisableCompression:     true,                                               // body decodes, faster and more tolerantly
 		MaxIdleConns:           4 * config.Connections,
 		MaxIdleConnsPerHost:    config.Connections,
 		IdleConnTimeout:        time.Minute,
