@@ -1,0 +1,149 @@
+package sitemap
+
+import (
+	"bytes"
+	"strconv"
+	"unicode/utf8"
+)
+
+// maxEntitySize bounds the search for the semicolon that ends an entity.
+const maxEntitySize = 32
+
+// characterData consumes the text up to the next tag, and reports whether there is one.
+func (r *reader) characterData() bool {
+	for {
+		rest := r.rest()
+		if len(rest) > 0 && rest[0] == '<' {
+			return true
+		}
+		if end := bytes.IndexByte(rest, '<'); end >= 0 {
+			r.consumeText(rest[:end], end)
+			return true
+		}
+		if r.err != nil {
+			r.consumeText(rest, len(rest))
+			return false
+		}
+		// The tail waits, as it may hold half an entity.
+		r.consumeText(rest, max(0, len(rest)-maxEntitySize))
+		r.slide()
+	}
+}
+
+// consumeText takes in text[:n], and the remainder of an entity that starts there.
+func (r *reader) consumeText(text []byte, n int) {
+	switch {
+	case len(r.open) == 0:
+		if i := n - len(bytes.TrimLeft(text[:n], whiteSpace)); i < n {
+			r.stray(mark{offset: r.here().offset + i}, excerpt(text[i:]))
+		}
+	case r.ampersand < r.pos+n:
+		r.decoded = r.appendUnescaped(r.decoded[:0], text, n, true)
+		if r.inValue() {
+			r.collect(r.decoded)
+		}
+		r.findAmpersand()
+		return
+	case r.inValue():
+		r.collect(text[:n])
+	}
+	r.pos += n
+}
+
+func (r *reader) findAmpersand() {
+	r.ampersand = len(r.data)
+	if i := bytes.IndexByte(r.rest(), '&'); i >= 0 {
+		r.ampersand = r.pos + i
+	}
+}
+
+// section streams over a comment or a CDATA section, which may be larger than the window.
+func (r *reader) section(opener, closer string, isValue bool) {
+	r.pos += len(opener)
+	for {
+		text, _, closed := bytes.Cut(r.rest(), []byte(closer))
+		if !closed && r.err == nil {
+			text = text[:max(0, len(text)-len(closer))]
+		}
+		if isValue {
+			r.collect(text)
+		}
+		r.pos += len(text)
+		if closed {
+			r.pos += len(closer)
+		}
+		if closed || r.err != nil {
+			return
+		}
+		r.slide()
+	}
+}
+
+// appendUnescaped decodes the entities that start in text[:n], and keeps any other & as it is.
+// With consume, text lies at the window's position, which moves past it.
+func (r *reader) appendUnescaped(to, text []byte, n int, consume bool) []byte {
+	done := 0
+	for done < n {
+		plain, _, found := bytes.Cut(text[done:n], []byte{'&'})
+		to = append(to, plain...)
+		done += len(plain)
+		if !found {
+			break
+		}
+		char, size, flaw := entity(text[done:])
+		if flaw != "" {
+			at := r.here()
+			if consume {
+				at.offset += done
+			}
+			r.reportAt(at, Malformed, flaw, excerpt(text[done:]))
+		}
+		to = utf8.AppendRune(to, char)
+		done += size
+	}
+	if consume {
+		r.pos += done
+	}
+	return to
+}
+
+// entity decodes the reference that text starts with. A flawed one yields just its &.
+func entity(text []byte) (char rune, size int, flaw string) {
+	name, _, closed := bytes.Cut(text[1:min(len(text), maxEntitySize)], []byte{';'})
+	size = len(name) + len("&;")
+	if closed {
+		switch string(name) {
+		case "amp":
+			return '&', size, ""
+		case "lt":
+			return '<', size, ""
+		case "gt":
+			return '>', size, ""
+		case "quot":
+			return '"', size, ""
+		case "apos":
+			return '\'', size, ""
+		}
+	}
+	if !closed || len(name) == 0 || bytes.ContainsAny(name, "&=/"+whiteSpace) {
+		return '&', 1, "an & is not written as &amp;"
+	}
+	if name[0] != '#' {
+		return '&', 1, "an entity is not one of the five that XML defines"
+	}
+	digits, base := name[1:], 10
+	if hasPrefixFold(digits, "x") {
+		digits, base = digits[1:], 16
+	}
+	code, err := strconv.ParseUint(string(digits), base, 31)
+	if char = rune(code); err != nil || !utf8.ValidRune(char) || char < ' ' && !isSpace(byte(char)) {
+		return '&', 1, "a character reference names no valid character"
+	}
+	return char, size, ""
+}
+
+// excerpt quotes the start of some text: no more than is sure to be in the window.
+func excerpt(text []byte) []byte {
+	line, _ := cutLine(text[:min(len(text), maxEntitySize)])
+	return line
+}

@@ -1,0 +1,142 @@
+package sitemap
+
+import (
+	"strings"
+	"time"
+)
+
+const w3cLayout = time.RFC3339
+
+type dateForm uint8
+
+const (
+	notADate dateForm = iota
+	zoneless          // right but for the missing time zone
+	w3cDate
+)
+
+// ParseDate reads a W3C Datetime: a year, a month, a day, or a day with a time
+// to the minute, the second or a fraction of it, and a zone. The result is in UTC.
+func ParseDate(text []byte) (time.Time, bool) {
+	date, form := parseDate(text)
+	return date, form == w3cDate
+}
+
+// parseDate is written out because time.Parse would have to try six layouts, and allocates for each that fails.
+func parseDate(text []byte) (time.Time, dateForm) {
+	const dayEnd, minuteEnd = len("2006-01-02"), len("2006-01-02T15:04")
+	century, year := twoDigits(text, 0), twoDigits(text, 2)
+	month, day := 1, 1
+	if len(text) > len("2006") {
+		month = numberAfter('-', text, 4)
+	}
+	if len(text) > len("2006-01") {
+		day = numberAfter('-', text, 7)
+	}
+	if century > 99 || year > 99 || month < 1 || month > 12 || day < 1 {
+		return time.Time{}, notADate
+	}
+	date := time.Date(century*100+year, time.Month(month), day, 0, 0, 0, 0, time.UTC)
+	if day > 28 && (day > 31 || date.Day() != day) {
+		return time.Time{}, notADate
+	}
+	if len(text) <= dayEnd {
+		return date, w3cDate
+	}
+	hour, minute := numberAfter('T', text, dayEnd), numberAfter(':', text, dayEnd+3)
+	if hour > 23 || minute > 59 {
+		return time.Time{}, notADate
+	}
+	seconds, zone := cutSeconds(text[minuteEnd:])
+	offset, ok := zoneOffset(zone)
+	switch {
+	case len(zone) == 0:
+		return time.Time{}, zoneless
+	case !ok:
+		return time.Time{}, notADate
+	}
+	return date.Add(time.Duration(hour*60+minute)*time.Minute + seconds - offset), w3cDate
+}
+
+// cutSeconds reads ":ss" or ":ss.s", if the text starts so.
+func cutSeconds(text []byte) (seconds time.Duration, rest []byte) {
+	whole := numberAfter(':', text, 0)
+	if whole > 59 {
+		return 0, text
+	}
+	seconds, rest = time.Duration(whole)*time.Second, text[len(":05"):]
+	if len(rest) > 1 && rest[0] == '.' && isDigit(rest[1]) {
+		rest = rest[1:]
+		for unit := time.Second / 10; len(rest) > 0 && isDigit(rest[0]); unit, rest = unit/10, rest[1:] {
+			seconds += time.Duration(rest[0]-'0') * unit
+		}
+	}
+	return seconds, rest
+}
+
+func zoneOffset(zone []byte) (offset time.Duration, ok bool) {
+	if len(zone) != len("+07:00") {
+		return 0, string(zone) == "Z"
+	}
+	hours, minutes := twoDigits(zone, 1), numberAfter(':', zone, 3)
+	offset = time.Duration(hours*60+minutes) * time.Minute
+	if zone[0] == '-' {
+		offset = -offset
+	}
+	return offset, (zone[0] == '+' || zone[0] == '-') && hours < 24 && minutes < 60
+}
+
+// notTwoDigits is too large for any part of a date.
+const notTwoDigits = 100
+
+func twoDigits(text []byte, at int) int {
+	if at+1 >= len(text) || !isDigit(text[at]) || !isDigit(text[at+1]) {
+		return notTwoDigits
+	}
+	return int(text[at]-'0')*10 + int(text[at+1]-'0')
+}
+
+func numberAfter(separator byte, text []byte, at int) int {
+	if at >= len(text) || text[at] != separator {
+		return notTwoDigits
+	}
+	return twoDigits(text, at+1)
+}
+
+// parseMailDate reads the RFC 822 dates of RSS.
+func parseMailDate(text []byte) (time.Time, bool) {
+	date := string(text)
+	if _, afterWeekday, found := strings.Cut(date, ","); found {
+		date = strings.TrimSpace(afterWeekday)
+	}
+	// time.Parse would take a zone's name for UTC, unless it is the local one.
+	zone := strings.LastIndexByte(date, ' ') + 1
+	date = date[:zone] + numericZone(date[zone:])
+	for _, layout := range [...]string{
+		"2 Jan 2006 15:04:05 -0700", "2 Jan 2006 15:04 -0700", "2 Jan 06 15:04:05 -0700", "2 Jan 06 15:04 -0700",
+		"2 Jan 2006 15:04:05 -07:00", "2 January 2006 15:04:05 -0700",
+	} {
+		if parsed, err := time.Parse(layout, date); err == nil {
+			return parsed, true
+		}
+	}
+	return time.Time{}, false
+}
+
+func numericZone(zone string) string {
+	switch zone {
+	case "GMT", "UT", "UTC", "Z":
+		return "+0000"
+	case "EDT":
+		return "-0400"
+	case "EST", "CDT":
+		return "-0500"
+	case "CST", "MDT":
+		return "-0600"
+	case "MST", "PDT":
+		return "-0700"
+	case "PST":
+		return "-0800"
+	}
+	return zone
+}

@@ -1,0 +1,100 @@
+package sitemap
+
+import (
+	"bytes"
+	"net/url"
+	"strings"
+
+	"golang.org/x/text/language"
+)
+
+// ValidHreflang reports whether search engines understand a code: an ISO 639-1
+// language with an optional ISO 15924 script and an optional ISO 3166-1 alpha-2
+// region, or x-default. Letter case does not matter.
+func ValidHreflang(code string) bool {
+	if strings.EqualFold(code, "x-default") {
+		return true
+	}
+	parts := strings.Split(code, "-")
+	if _, err := language.ParseBase(parts[0]); err != nil || len(parts[0]) != 2 {
+		return false
+	}
+	parts = parts[1:]
+	if len(parts) > 0 {
+		if _, err := language.ParseScript(parts[0]); err == nil {
+			parts = parts[1:]
+		}
+	}
+	return len(parts) == 0 || len(parts) == 1 && isCountry(parts[0])
+}
+
+func isCountry(code string) bool {
+	region, err := language.ParseRegion(code)
+	// Reserved codes such as UK parse, but have no number.
+	return err == nil && len(code) == 2 && region.IsCountry() && region.M49() != 0
+}
+
+// alternate reads an xhtml:link. Those for other purposes, such as a mobile version, are passed over.
+func (r *reader) alternate() {
+	code, href := r.attribute("hreflang"), r.attribute("href")
+	isAlternate := bytes.EqualFold(r.attribute("rel"), []byte("alternate"))
+	if len(code) == 0 && (!isAlternate || r.attribute("media") != nil || r.attribute("type") != nil) {
+		return
+	}
+	if !isAlternate {
+		r.report(InvalidHreflang, `an hreflang link lacks rel="alternate"`, href)
+	}
+	if len(code) == 0 {
+		r.report(InvalidHreflang, "an alternate link has no hreflang code", href)
+	} else if !r.validHreflang(code) {
+		r.report(InvalidHreflang, "an hreflang code is not a language with an optional script and country", code)
+	}
+	if shapeOf(href) != absolute {
+		r.report(InvalidHreflang, "an hreflang link is not a full http or https URL", href)
+	}
+	r.addAttributeExtra(Alternate, href, code)
+}
+
+func (r *reader) validHreflang(code []byte) bool {
+	const maxRemembered = 1024
+	if len(code) > len("zh-Hans-CN") {
+		return false
+	}
+	valid, known := r.hreflangs[string(code)]
+	if !known {
+		valid = ValidHreflang(string(code))
+		if r.hreflangs == nil || len(r.hreflangs) == maxRemembered {
+			r.hreflangs = map[string]bool{}
+		}
+		r.hreflangs[string(code)] = valid
+	}
+	return valid
+}
+
+func (r *reader) linksToItself() bool {
+	for _, same := range [...]func(a, b []byte) bool{bytes.Equal, equivalentURLs} {
+		for i := range r.entry.Extras {
+			if extra := &r.entry.Extras[i]; extra.Kind == Alternate && same(extra.URL, r.entry.Loc) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// equivalentURLs overlooks escaping, and the slash after a bare host.
+func equivalentURLs(a, b []byte) bool {
+	return bytes.Equal(plainURL(a), plainURL(b))
+}
+
+func plainURL(loc []byte) []byte {
+	if bytes.Count(loc, []byte{'/'}) == len("///") {
+		loc = bytes.TrimSuffix(loc, []byte{'/'})
+	}
+	if bytes.IndexByte(loc, '%') >= 0 {
+		if plain, err := url.PathUnescape(string(loc)); err == nil {
+			return []byte(plain)
+		}
+	}
+	return loc
+}

@@ -1,0 +1,60 @@
+package sitemap
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/PuerkitoBio/goquery"
+	"golang.org/x/net/html/charset"
+)
+
+const maxHTMLSize = 15_000_000
+
+// errHTML hands a file from the XML reader to the HTML reader.
+var errHTML = errors.New("the markup is HTML")
+
+// readHTML visits every link of the page that starts at the window's position.
+func (r *reader) readHTML() error {
+	if err := r.found(HTML); err != nil {
+		return err
+	}
+	r.result.Problems = nil // they were found by the rules of XML
+	page, cut := r.wholePage()
+	if !utf8.Valid(page) {
+		encoding, _, _ := charset.DetermineEncoding(page, "")
+		page, _ = encoding.NewDecoder().Bytes(page) // bad bytes are replaced, not refused
+	}
+	document, err := goquery.NewDocumentFromReader(bytes.NewReader(page))
+	if err != nil {
+		return fmt.Errorf("the HTML cannot be read: %w", err)
+	}
+	r.result.Base = strings.TrimSpace(document.Find("base[href]").AttrOr("href", ""))
+	r.result.Title = strings.Join(strings.Fields(document.Find("title").First().Text()), " ")
+	r.entry.Format = HTML
+	for _, link := range document.Find("a[href]").EachIter() {
+		r.result.Entries++
+		r.values = append(r.values[:0], link.AttrOr("href", "")...)
+		r.entry.Loc = trim(r.values)
+		if err := r.deliver(); err != nil {
+			return err
+		}
+	}
+	return cut
+}
+
+// wholePage returns the rest of the text, and the reason if that is not all of it.
+func (r *reader) wholePage() (page []byte, cut error) {
+	for {
+		page = append(page, r.rest()...)
+		r.pos = len(r.data)
+		if len(page) > maxHTMLSize {
+			return page[:maxHTMLSize], errors.New("the HTML page is larger than the limit of 15 MB")
+		}
+		if !r.more() {
+			return page, r.interruption()
+		}
+	}
+}

@@ -1,0 +1,184 @@
+package sitemap
+
+// role is what an element means, given its name and its place.
+type role uint8
+
+const (
+	ignored role = iota
+	sitemapRoot
+	rssRoot
+	atomRoot
+	urlEntry
+	sitemapEntry
+	rssEntry
+	atomEntry
+	imageGroup
+	videoGroup
+	newsGroup
+	publicationGroup
+	mediaGroup
+	alternateLink
+	atomLink
+	mediaContent
+
+	// The remaining roles hold text that is collected.
+	locValue
+	lastModValue
+	changeFreqValue
+	priorityValue
+	guidValue
+	pubDateValue
+	publishedValue
+	nestedValue // markup inside another value
+
+	// These are fields of an image, a video or a news item.
+	imageLocValue
+	titleValue
+	thumbnailValue
+	descriptionValue
+	contentLocValue
+	playerLocValue
+	durationValue
+	ratingValue
+	tagValue
+	uploaderValue
+	yesNoValue
+	restrictionValue
+	dateValue
+	nameValue
+	languageValue
+
+	firstValue      = locValue
+	firstExtraValue = imageLocValue
+)
+
+func (r *reader) childRole(parent role, prefix, local []byte) role {
+	switch parent {
+	case sitemapRoot:
+		return r.entryRole(prefix, local)
+	case urlEntry, sitemapEntry:
+		return r.fieldRole(prefix, local)
+	case rssRoot, atomRoot, rssEntry, atomEntry, mediaGroup:
+		return r.feedRole(parent, prefix, local)
+	case imageGroup:
+		return imageRole(local)
+	case videoGroup:
+		return videoRole(local)
+	case newsGroup, publicationGroup:
+		return newsRole(local)
+	default:
+		if parent < firstValue {
+			return ignored
+		}
+		r.report(Malformed, "a value holds markup", r.innermostName())
+		return nestedValue
+	}
+}
+
+func (r *reader) entryRole(prefix, local []byte) role {
+	if !r.isNative(prefix) {
+		return ignored
+	}
+	role, home := urlEntry, URLSet
+	switch string(local) {
+	case "url":
+	case "sitemap":
+		role, home = sitemapEntry, Index
+	default:
+		r.report(Malformed, "an element in the list is neither <url> nor <sitemap>", local)
+		return ignored
+	}
+	if home != r.result.Format {
+		r.report(Malformed, "a <url> stands in an index, or a <sitemap> in a list of pages", nil)
+	}
+	if (len(r.bindings) > r.rootBindings || len(prefix) != len(r.rootPrefix)) && r.lookup(prefix) != r.rootSpace {
+		r.report(Namespace, "an entry is not in the namespace of the root element", nil)
+	}
+	return role
+}
+
+func (r *reader) fieldRole(prefix, local []byte) role {
+	native := r.isNative(prefix)
+	role := ignored
+	switch string(local) {
+	case "loc":
+		role = locValue
+	case "lastmod":
+		role = lastModValue
+	case "changefreq":
+		role = changeFreqValue
+	case "priority":
+		role = priorityValue
+	case "image":
+		return r.extension(imageGroup, prefix, imageSpace)
+	case "video":
+		return r.extension(videoGroup, prefix, videoSpace)
+	case "news":
+		return r.extension(newsGroup, prefix, newsSpace)
+	case "link":
+		return r.extension(alternateLink, prefix, xhtmlSpace)
+	}
+	if !native {
+		return ignored
+	}
+	if role == ignored && r.lookup(prefix) == r.rootSpace {
+		r.report(InvalidValue, "an entry has a field that the protocol does not define", local)
+	}
+	return role
+}
+
+func imageRole(local []byte) role {
+	switch string(local) {
+	case "loc":
+		return imageLocValue
+	case "title":
+		return titleValue
+	}
+	return ignored
+}
+
+func videoRole(local []byte) role {
+	switch string(local) {
+	case "title":
+		return titleValue
+	case "thumbnail_loc":
+		return thumbnailValue
+	case "description":
+		return descriptionValue
+	case "content_loc":
+		return contentLocValue
+	case "player_loc":
+		return playerLocValue
+	case "duration":
+		return durationValue
+	case "rating":
+		return ratingValue
+	case "tag":
+		return tagValue
+	case "uploader":
+		return uploaderValue
+	case "family_friendly", "live", "requires_subscription":
+		return yesNoValue
+	case "restriction", "platform":
+		return restrictionValue
+	case "publication_date", "expiration_date":
+		return dateValue
+	}
+	return ignored
+}
+
+func newsRole(local []byte) role {
+	switch string(local) {
+	case "publication":
+		return publicationGroup
+	case "name":
+		return nameValue
+	case "language":
+		return languageValue
+	case "publication_date":
+		return dateValue
+	case "title":
+		return titleValue
+	}
+	return ignored
+}

@@ -1,0 +1,148 @@
+package sitemap
+
+import (
+	"bytes"
+	"unicode/utf8"
+)
+
+const (
+	// maxProtocolLoc is the length, in characters, that a URL must stay under.
+	maxProtocolLoc = 2048
+	// maxLocSize is the longest URL, in bytes, that is still taken for a page.
+	maxLocSize = 65_535
+
+	notUTF8 = "a value is not valid UTF-8, and no other encoding is declared"
+)
+
+// shape is how a URL starts.
+type shape uint8
+
+const (
+	relative    shape = iota
+	otherScheme       // also http without a host
+	rooted
+	absolute
+)
+
+func (s shape) isPage() bool { return s >= rooted }
+
+func shapeOf(loc []byte) shape {
+	if hasPrefixFold(loc, "http") {
+		rest := loc[len("http"):]
+		if len(rest) > 0 && rest[0]|0x20 == 's' {
+			rest = rest[1:]
+		}
+		if len(rest) > 3 && string(rest[:3]) == "://" && rest[3] != '/' && rest[3] != '?' && rest[3] != '#' {
+			return absolute
+		}
+	}
+	if len(loc) > 0 && loc[0] == '/' {
+		return rooted
+	}
+	if end := bytes.IndexAny(loc, ":/?#."); end > 0 && loc[end] == ':' {
+		return otherScheme
+	}
+	return relative
+}
+
+// checkLoc reports what is wrong with a listed URL, and whether it names a page all the same.
+func (r *reader) checkLoc(loc []byte) bool {
+	if len(loc) > maxLocSize {
+		r.report(InvalidURL, "a URL is longer than 65,535 bytes, and is left out", loc)
+		return false
+	}
+	switch shapeOf(loc) {
+	case relative:
+		r.report(InvalidURL, "an entry is not a full URL, and names no page", loc)
+		return false
+	case otherScheme:
+		r.report(InvalidURL, "a URL does not start with http:// or https:// and a host", loc)
+		return false
+	case rooted:
+		r.report(InvalidURL, "a URL is relative, where a full one is required", loc)
+	case absolute:
+	}
+	if len(loc) >= maxProtocolLoc && utf8.RuneCount(loc) >= maxProtocolLoc {
+		r.report(InvalidURL, "a URL has 2,048 characters or more", loc)
+	}
+	r.checkEscaping(loc)
+	return true
+}
+
+// The classes of byte that call for a closer look at a URL.
+const (
+	forbidden = 1 << iota
+	nonASCII
+	percent
+	semicolon
+)
+
+func byteClasses() (classes [256]uint8) {
+	for c := range classes {
+		switch {
+		case c >= utf8.RuneSelf:
+			classes[c] = nonASCII
+		case c <= ' ' || c == 0x7F:
+			classes[c] = forbidden
+		}
+	}
+	for _, c := range "\"<>\\^`{|}" {
+		classes[c] = forbidden
+	}
+	classes['%'], classes[';'] = percent, semicolon
+	return classes
+}
+
+func (r *reader) checkEscaping(loc []byte) {
+	var found uint8
+	classes, rest := &r.classes, loc
+	for ; len(rest) >= 8; rest = rest[8:] {
+		found |= classes[rest[0]] | classes[rest[1]] | classes[rest[2]] | classes[rest[3]] |
+			classes[rest[4]] | classes[rest[5]] | classes[rest[6]] | classes[rest[7]]
+	}
+	for _, c := range rest {
+		found |= classes[c]
+	}
+	if found&forbidden != 0 {
+		r.report(InvalidURL, "a URL holds a space or another character that must be escaped", loc)
+	}
+	if found&nonASCII != 0 {
+		if utf8.Valid(loc) {
+			r.report(InvalidURL, "a URL holds non-ASCII characters that are not escaped", loc)
+		} else {
+			r.report(Malformed, notUTF8, loc)
+		}
+	}
+	if found&percent != 0 && hasStrayPercent(loc) {
+		r.report(InvalidURL, "a URL holds a % that starts no escape", loc)
+	}
+	if found&semicolon != 0 && bytes.Contains(loc, []byte("&amp;")) {
+		r.report(InvalidURL, "a URL still holds &amp; once it is read: its & was escaped too often", loc)
+	}
+}
+
+func hasStrayPercent(loc []byte) bool {
+	for i, c := range loc {
+		if c == '%' && (i+2 >= len(loc) || !isHex(loc[i+1]) || !isHex(loc[i+2])) {
+			return true
+		}
+	}
+	return false
+}
+
+func isDigit(c byte) bool  { return c-'0' < 10 }
+func isLetter(c byte) bool { return (c|0x20)-'a' < 26 }
+func isHex(c byte) bool    { return isDigit(c) || (c|0x20)-'a' < 6 }
+
+// hasPrefixFold compares with a lower-case ASCII prefix.
+func hasPrefixFold(text []byte, prefix string) bool {
+	if len(text) < len(prefix) {
+		return false
+	}
+	for i := range len(prefix) {
+		if text[i]|0x20 != prefix[i] {
+			return false
+		}
+	}
+	return true
+}

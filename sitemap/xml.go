@@ -1,0 +1,231 @@
+package sitemap
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+
+	"github.com/tdewolff/parse/v2"
+	"github.com/tdewolff/parse/v2/xml"
+)
+
+const (
+	commentStart = "<!--"
+	cdataStart   = "<![CDATA["
+)
+
+// xmlState is what the reader knows of the markup around its position.
+type xmlState struct {
+	// The lexer overwrites line breaks in attribute values, so it works on a copy of the window.
+	lexed []byte
+	input parse.Input
+	lexer xml.Lexer
+	// ampersand is the index of the first & in the window that has not been looked at, or the window's length.
+	ampersand int
+
+	attributes []attribute
+	decoded    []byte // backs the attribute values that held entities
+
+	open     []element
+	names    []byte // of the open elements, end to end
+	bindings []binding
+	// rootPrefix and rootSpace say which elements belong to the format itself.
+	rootPrefix   string
+	rootSpace    space
+	rootBindings int
+
+	contentStart int  // the offset of the first byte that is not white space
+	buriedRoot   bool // a root element is in sight, so that stray tags before it are not HTML
+	sawStray     bool
+	forNewsOnly  bool // such a file is rightly empty when there is no news
+}
+
+type attribute struct{ name, value []byte }
+
+// errCut says that the window ends inside a tag.
+var errCut = errors.New("the tag is incomplete")
+
+func (r *reader) readXML() error {
+	r.lexed = r.pooled.lexed[:0]
+	r.restartLexer()
+	for r.characterData() {
+		switch err := r.markup(); {
+		case err == nil:
+		case errors.Is(err, errCut):
+			if r.err != nil {
+				return r.endOfXML()
+			}
+			r.slide()
+		case errors.Is(err, errHTML):
+			return r.readHTML()
+		default:
+			return err
+		}
+	}
+	return r.endOfXML()
+}
+
+// slide moves the window on, and restarts the lexer at its position.
+func (r *reader) slide() bool {
+	for i := range r.open {
+		r.open[i].start = r.locate(r.open[i].start)
+	}
+	grew := r.more()
+	r.restartLexer()
+	return grew
+}
+
+func (r *reader) restartLexer() {
+	r.lexed = append(append(r.lexed[:0], r.data...), 0)
+	r.input = *parse.NewInputBytes(r.lexed[:len(r.data)])
+	r.lexer = *xml.NewLexer(&r.input)
+	r.findAmpersand()
+}
+
+func (r *reader) endOfXML() error {
+	switch {
+	case r.failure() != nil:
+		return r.interruption()
+	case len(r.open) > 0:
+		r.pos = len(r.data)
+		return r.broken("the file ends before its tags are closed", "<"+string(r.innermostName())+"> is still open")
+	case r.result.Format == Unknown:
+		return errors.New("not a sitemap: the XML has no root element")
+	case len(r.rest()) > 0:
+		r.stray(r.here(), r.rest())
+	}
+	return nil
+}
+
+// broken reports a fault at the window's position, after which the XML has no certain meaning.
+func (r *reader) broken(cause, detail string) error {
+	at := r.locate(r.here())
+	example := shorten([]byte(detail))
+	r.reportAt(at, Malformed, cause, example)
+	return fmt.Errorf("broken XML at line %d, column %d: %s (%s)", at.line, at.column, cause, example)
+}
+
+// stray reports the first thing that stands outside the root element.
+func (r *reader) stray(at mark, example []byte) {
+	if !r.sawStray {
+		r.sawStray = true
+		r.reportAt(at, Malformed, "there is text or markup outside the root element", example)
+	}
+}
+
+// markup consumes the construct at the window's position, or else leaves the position at its start.
+func (r *reader) markup() error {
+	if rest := r.rest(); len(rest) > 1 && rest[1] == '!' {
+		switch {
+		case bytes.HasPrefix(rest, []byte(commentStart)):
+			r.section(commentStart, "-->", false)
+			return nil
+		case bytes.HasPrefix(rest, []byte(cdataStart)):
+			r.section(cdataStart, "]]>", r.inValue())
+			return nil
+		}
+	}
+	r.input.Move(r.pos - r.input.Offset())
+	r.input.Skip()
+	var err error
+	switch kind, token := r.lexer.Next(); kind {
+	case xml.EndTagToken:
+		if token[len(token)-1] != '>' {
+			return r.unfinished()
+		}
+		err = r.endTag(r.lexer.Text())
+	case xml.DOCTYPEToken:
+		err = r.doctype(r.lexer.Text())
+	default:
+		name := r.lexer.Text()
+		var end xml.TokenType
+		if end = r.lexAttributes(); end == xml.ErrorToken {
+			return r.unfinished()
+		}
+		if kind == xml.StartTagPIToken {
+			r.instruction(name)
+		} else {
+			err = r.startTag(name, end == xml.StartTagCloseVoidToken)
+		}
+	}
+	if err == nil {
+		r.pos = r.input.Offset()
+	}
+	return err
+}
+
+// unfinished explains why the lexer stopped inside a tag.
+func (r *reader) unfinished() error {
+	if r.input.Offset() >= len(r.data) {
+		return errCut
+	}
+	if r.result.Format == Unknown {
+		return errors.New("not a sitemap: it holds binary data")
+	}
+	return r.broken("a tag holds a NUL byte", `\0`)
+}
+
+// lexAttributes reads to the end of a start tag, and returns the token that ended it.
+func (r *reader) lexAttributes() xml.TokenType {
+	const maxAttributes = 256
+	r.attributes = r.attributes[:0]
+	for {
+		kind, _ := r.lexer.Next()
+		if kind != xml.AttributeToken {
+			return kind
+		}
+		if len(r.attributes) < maxAttributes {
+			r.attributes = append(r.attributes, attribute{r.lexer.Text(), r.lexer.AttrVal()})
+		}
+	}
+}
+
+// decodeAttributes turns the values of the tag just lexed from markup into text.
+func (r *reader) decodeAttributes() {
+	r.decoded = r.decoded[:0]
+	for i := range r.attributes {
+		a := &r.attributes[i]
+		if n := len(a.value); n >= 2 && (a.value[0] == '"' || a.value[0] == '\'') {
+			a.value = a.value[1 : n-1]
+		} else {
+			r.reportAt(r.here(), Malformed, "an attribute has no value in quotes", a.name)
+		}
+		if r.ampersand < r.input.Offset() {
+			start := len(r.decoded)
+			r.decoded = r.appendUnescaped(r.decoded, a.value, len(a.value), false)
+			a.value = r.decoded[start:]
+		}
+		a.value = trim(a.value)
+	}
+}
+
+// attribute returns a value of the tag just lexed, or nil.
+func (r *reader) attribute(name string) []byte {
+	for i := range r.attributes {
+		if string(r.attributes[i].name) == name {
+			return r.attributes[i].value
+		}
+	}
+	return nil
+}
+
+func (r *reader) doctype(text []byte) error {
+	// The lexer gives the same token whether the declaration or the window ended.
+	if r.input.Offset() >= len(r.data) && r.err == nil {
+		return errCut
+	}
+	if r.result.Format == Unknown && hasPrefixFold(trim(text), "html") {
+		r.buriedRoot = false
+	}
+	return nil
+}
+
+func (r *reader) instruction(name []byte) {
+	switch at := r.here(); {
+	case string(name) != "xml" || at.offset == 0:
+	case at.offset == r.contentStart:
+		r.reportAt(at, LeadingSpace, "white space comes before the XML declaration", nil)
+	case !r.sawStray:
+		r.reportAt(at, Malformed, "the XML declaration is not at the start of the file", nil)
+	}
+}
