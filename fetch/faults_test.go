@@ -87,9 +87,9 @@ func TestSilenceTimesOutOnce(t *testing.T) {
 
 func TestOurOwnPausesAreNotSilence(t *testing.T) {
 	w := newWorld(t, Config{}, stall)
-	body := must(w.Get(t.Context(), Request{URL: "http://a.example"})).Body.(*body)
-	defer body.Close()
-	if must(body.Read(make([]byte, 1))); body.exchange.watchdog.Stop() {
+	stream := must(w.Get(t.Context(), Request{URL: "http://a.example"})).Body
+	defer stream.Close()
+	if must(stream.Read(make([]byte, 1))); stream.(*body).exchange.watchdog.Stop() {
 		t.Error("the watchdog runs between reads")
 	}
 }
