@@ -12,10 +12,13 @@ const maxEntitySize = 32
 // characterData consumes the text up to the next tag, and reports whether there is one.
 func (r *reader) characterData() bool {
 	for {
-		rest := r.rest()
-		if len(rest) > 0 && rest[0] == '<' {
+		if !r.inValue() {
+			r.skipSpace()
+		}
+		if r.atTag() {
 			return true
 		}
+		rest := r.rest()
 		if end := bytes.IndexByte(rest, '<'); end >= 0 {
 			r.consumeText(rest[:end], end)
 			return true
@@ -30,12 +33,14 @@ func (r *reader) characterData() bool {
 	}
 }
 
+func (r *reader) atTag() bool { return r.pos < len(r.data) && r.data[r.pos] == '<' }
+
 // consumeText takes in text[:n], and the remainder of an entity that starts there.
 func (r *reader) consumeText(text []byte, n int) {
 	switch {
 	case len(r.open) == 0:
-		if i := n - len(bytes.TrimLeft(text[:n], whiteSpace)); i < n {
-			r.stray(mark{offset: r.here().offset + i}, excerpt(text[i:]))
+		if n > 0 {
+			r.stray(excerpt(text))
 		}
 	case r.ampersand < r.pos+n:
 		r.decoded = r.appendUnescaped(r.decoded[:0], text, n, true)

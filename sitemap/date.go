@@ -5,8 +5,6 @@ import (
 	"time"
 )
 
-const w3cLayout = time.RFC3339
-
 type dateForm uint8
 
 const (
@@ -18,44 +16,54 @@ const (
 // ParseDate reads a W3C Datetime: a year, a month, a day, or a day with a time
 // to the minute, the second or a fraction of it, and a zone. The result is in UTC.
 func ParseDate(text []byte) (time.Time, bool) {
-	date, form := parseDate(text)
-	return date, form == w3cDate
+	var d date
+	if d.parse(text) != w3cDate {
+		return time.Time{}, false
+	}
+	return d.time(), true
 }
 
-// parseDate is written out because time.Parse would have to try six layouts, and allocates for each that fails.
-func parseDate(text []byte) (time.Time, dateForm) {
+// date is parsed here because time.Parse would have to try six layouts, and allocates for each that fails.
+type date struct {
+	year, month, day int
+	// sinceMidnight is counted in UTC, and so may lie outside the day.
+	sinceMidnight time.Duration
+}
+
+func (d *date) time() time.Time {
+	return time.Date(d.year, time.Month(d.month), d.day, 0, 0, 0, 0, time.UTC).Add(d.sinceMidnight)
+}
+
+func (d *date) parse(text []byte) dateForm {
 	const dayEnd, minuteEnd = len("2006-01-02"), len("2006-01-02T15:04")
 	century, year := twoDigits(text, 0), twoDigits(text, 2)
-	month, day := 1, 1
+	d.year, d.month, d.day = century*100+year, 1, 1
 	if len(text) > len("2006") {
-		month = numberAfter('-', text, 4)
+		d.month = numberAfter('-', text, 4)
 	}
 	if len(text) > len("2006-01") {
-		day = numberAfter('-', text, 7)
+		d.day = numberAfter('-', text, 7)
 	}
-	if century > 99 || year > 99 || month < 1 || month > 12 || day < 1 {
-		return time.Time{}, notADate
-	}
-	date := time.Date(century*100+year, time.Month(month), day, 0, 0, 0, 0, time.UTC)
-	if day > 28 && (day > 31 || date.Day() != day) {
-		return time.Time{}, notADate
+	if century > 99 || year > 99 || d.month < 1 || d.month > 12 || d.day < 1 || d.day > 28 && d.time().Day() != d.day {
+		return notADate
 	}
 	if len(text) <= dayEnd {
-		return date, w3cDate
+		return w3cDate
 	}
 	hour, minute := numberAfter('T', text, dayEnd), numberAfter(':', text, dayEnd+3)
 	if hour > 23 || minute > 59 {
-		return time.Time{}, notADate
+		return notADate
 	}
 	seconds, zone := cutSeconds(text[minuteEnd:])
 	offset, ok := zoneOffset(zone)
+	d.sinceMidnight = time.Duration(hour*60+minute)*time.Minute + seconds - offset
 	switch {
 	case len(zone) == 0:
-		return time.Time{}, zoneless
+		return zoneless
 	case !ok:
-		return time.Time{}, notADate
+		return notADate
 	}
-	return date.Add(time.Duration(hour*60+minute)*time.Minute + seconds - offset), w3cDate
+	return w3cDate
 }
 
 // cutSeconds reads ":ss" or ":ss.s", if the text starts so.

@@ -5,21 +5,24 @@ import (
 	"fmt"
 )
 
-const maxDepth = 256
+const (
+	maxDepth    = 256
+	maxNameSize = 1024
+)
 
 // element is a tag that has been opened and not yet closed.
 type element struct {
 	role  role
 	start mark
-	// name and bindings are the lengths of those stacks before this element.
-	name, bindings int
+	// name lies in the window until that moves on.
+	name []byte
+	// bindings is the number of namespaces declared outside this element.
+	bindings int
 }
 
-func (r *reader) innermostName() []byte { return r.names[r.open[len(r.open)-1].name:] }
+func (r *reader) innermostName() []byte { return r.open[len(r.open)-1].name }
 
-func (r *reader) inValue() bool {
-	return len(r.open) > 0 && r.open[len(r.open)-1].role >= firstValue
-}
+func (r *reader) inValue() bool { return r.role >= firstValue }
 
 func (r *reader) startTag(name []byte, empty bool) error {
 	depth := len(r.open)
@@ -32,22 +35,30 @@ func (r *reader) startTag(name []byte, empty bool) error {
 		return r.broken("elements are nested deeper than the limit of 256", "<"+string(name)+">")
 	case len(name) == 0 || !startsName(name[0]):
 		return r.broken("a < starts no tag, and is not written as &lt;", "<"+string(name))
-	case len(r.names)+len(name) > maxTokenSize || len(r.bindings) > maxBindings:
-		return r.broken("the open tags have too many namespaces or too long names", "<"+string(name)+">")
+	case len(name) > maxNameSize:
+		return r.broken("an element's name is longer than the limit of 1,024 bytes", "<"+string(name)+">")
+	case len(r.bindings) > maxBindings:
+		return r.broken("more namespaces are declared than the limit of 128", "<"+string(name)+">")
 	}
-	r.open = append(r.open, element{start: r.here(), name: len(r.names), bindings: len(r.bindings)})
-	r.names = append(r.names, name...)
+	// Filling the slot in place is markedly faster than appending a literal.
+	r.open = r.open[:depth+1]
+	e := &r.open[depth]
+	e.start.offset, e.start.line, e.name, e.bindings = r.here().offset, 0, name, len(r.bindings)
 	if len(r.attributes) > 0 {
 		r.decodeAttributes()
 		r.bindNamespaces()
 	}
 	prefix, local := splitName(name)
 	if depth == 0 {
-		r.open[0].role = r.beginRoot(prefix, local)
+		e.role = r.beginRoot(prefix, local)
 	} else {
-		role := r.childRole(r.open[depth-1].role, prefix, local)
-		r.open[depth].role = role
-		r.begin(role)
+		e.role = r.childRole(r.role, prefix, local)
+	}
+	r.role = e.role
+	if e.role < firstValue {
+		r.begin(e.role)
+	} else {
+		r.beginValue(e.role)
 	}
 	if empty {
 		return r.closeElement()
@@ -58,8 +69,10 @@ func (r *reader) startTag(name []byte, empty bool) error {
 func startsName(c byte) bool { return isLetter(c) || c == '_' || c >= 0x80 }
 
 func splitName(name []byte) (prefix, local []byte) {
-	if i := bytes.IndexByte(name, ':'); i >= 0 {
-		return name[:i], name[i+1:]
+	for i, c := range name {
+		if c == ':' {
+			return name[:i], name[i+1:]
+		}
 	}
 	return nil, name
 }
@@ -73,7 +86,7 @@ func (r *reader) topLevelTag(name []byte) (isRoot bool, err error) {
 		return true, r.found(format)
 	case known != Unknown || r.buriedRoot && !hasPrefixFold(name, "html") && !hasPrefixFold(name, "!doctype"):
 		// Files joined end to end are a fault, but their entries are not to be lost.
-		r.stray(r.here(), []byte("<"+string(name)+">"))
+		r.stray([]byte("<" + string(name) + ">"))
 		return format != Unknown, nil
 	case isHTMLElement(name) || hasPrefixFold(name, "!doctype"):
 		return false, errHTML
@@ -95,21 +108,30 @@ func rootFormat(local []byte) Format {
 	return Unknown
 }
 
-func (r *reader) endTag(name []byte) error {
-	if len(r.open) == 0 {
-		r.stray(r.here(), []byte("</"+string(name)+">"))
-		return nil
-	}
-	if expected := r.innermostName(); !bytes.Equal(name, expected) {
-		return r.broken("an end tag does not match its start tag", fmt.Sprintf("</%s> closes <%s>", name, expected))
-	}
-	return r.closeElement()
+// closes reports whether an end tag with this name is due.
+func (r *reader) closes(name []byte) bool {
+	return len(r.open) > 0 && bytes.Equal(name, r.innermostName())
 }
 
-func (r *reader) closeElement() error {
+func (r *reader) unexpectedEndTag(name []byte) error {
+	if len(r.open) == 0 {
+		r.stray([]byte("</" + string(name) + ">"))
+		return nil
+	}
+	return r.broken("an end tag does not match its start tag", fmt.Sprintf("</%s> closes <%s>", name, r.innermostName()))
+}
+
+func (r *reader) closeElement() (err error) {
 	last := len(r.open) - 1
-	closing := &r.open[last]
-	err := r.end(closing.role)
-	r.open, r.names, r.bindings = r.open[:last], r.names[:closing.name], r.bindings[:closing.bindings]
+	if r.inValue() {
+		r.endValue(r.role, trim(r.values[r.kept:]))
+	} else {
+		err = r.end(r.role)
+	}
+	r.bindings = r.bindings[:r.open[last].bindings]
+	r.open = r.open[:last]
+	if last > 0 {
+		r.role = r.open[last-1].role
+	}
 	return err
 }

@@ -41,11 +41,17 @@ func (r *reader) keepCopy(value []byte) []byte {
 	return r.keep(r.values[r.kept:])
 }
 
-// begin acts on a start tag.
-func (r *reader) begin(role role) {
-	if role >= firstValue && role != nestedValue {
+func (r *reader) beginValue(role role) {
+	if role != nestedValue {
 		r.values = r.values[:r.kept]
 	}
+	if role == restrictionValue {
+		r.checkRelationship()
+	}
+}
+
+// begin acts on the start tag of an element that is not a value.
+func (r *reader) begin(role role) {
 	switch role {
 	case urlEntry:
 		r.beginEntry(URLSet)
@@ -63,13 +69,11 @@ func (r *reader) begin(role role) {
 		r.atomLink()
 	case mediaContent:
 		r.mediaContent()
-	case restrictionValue:
-		r.checkRelationship()
 	default:
 	}
 }
 
-// end acts on an end tag, while its element is still the innermost.
+// end acts on its end tag, while the element is still the innermost.
 func (r *reader) end(role role) error {
 	switch role {
 	case urlEntry, sitemapEntry, rssEntry, atomEntry:
@@ -81,9 +85,6 @@ func (r *reader) end(role role) error {
 	case newsGroup:
 		r.endNews()
 	default:
-		if role >= firstValue {
-			r.endValue(role, trim(r.values[r.kept:]))
-		}
 	}
 	return nil
 }
@@ -130,22 +131,24 @@ func (r *reader) setLastMod(value []byte) {
 		return
 	}
 	r.entry.LastMod = r.keep(value)
-	switch date, form := parseDate(value); {
+	var date date
+	switch form := date.parse(value); {
 	case form == zoneless:
 		r.report(InvalidLastMod, "a lastmod has a time but no time zone", value)
 	case form == notADate:
 		r.report(InvalidLastMod, "a lastmod is not a W3C date", value)
-	case date.After(r.future):
+	case string(value) >= r.today && date.time().After(r.future): // dates sort as text, which is cheaper
 		r.report(FutureLastMod, "a lastmod is in the future", value)
 	}
 }
 
 func (r *reader) endEntry() error {
-	r.result.Entries++
 	if r.entry.Format == RSS || r.entry.Format == Atom {
 		r.fillFeedEntry()
 	}
-	if !r.hasLoc {
+	if r.hasLoc {
+		r.result.Entries++
+	} else {
 		r.report(InvalidURL, "an entry has no URL", nil)
 	}
 	if len(r.entry.Extras) > 0 {

@@ -1,6 +1,9 @@
 package sitemap
 
-import "bytes"
+import (
+	"bytes"
+	"time"
+)
 
 func (r *reader) feedRole(parent role, prefix, local []byte) role {
 	inEntry := parent != rssRoot && parent != atomRoot
@@ -87,7 +90,7 @@ func (r *reader) endFeedValue(role role, value []byte) {
 		r.published = r.keep(value)
 	case role == pubDateValue && len(r.entry.LastMod) == 0:
 		if date, ok := parseMailDate(value); ok {
-			r.values = date.AppendFormat(r.values[:r.kept], w3cLayout)
+			r.values = date.AppendFormat(r.values[:r.kept], time.RFC3339)
 			value = r.values[r.kept:]
 		} else if _, ok := ParseDate(value); !ok {
 			r.entry.LastMod = r.keep(value)

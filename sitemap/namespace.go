@@ -78,9 +78,10 @@ func (r *reader) lookup(prefix []byte) space {
 
 // isNative reports whether an element belongs to the file's format, and not to an extension.
 func (r *reader) isNative(prefix []byte) bool {
-	if len(prefix) == 0 && r.rootPrefix == "" && len(r.bindings) == r.rootBindings {
-		return true
-	}
+	return len(prefix) == 0 && r.rootPrefix == "" && len(r.bindings) == r.rootBindings || r.resolvesToRoot(prefix)
+}
+
+func (r *reader) resolvesToRoot(prefix []byte) bool {
 	switch space := r.lookup(prefix); space {
 	case noSpace, otherSpace:
 		return len(prefix) == 0 || string(prefix) == r.rootPrefix

@@ -18,6 +18,7 @@ type reader struct {
 	result Result
 	// future is the time after which a date counts as being in the future.
 	future time.Time
+	today  string
 	// lineStart is the line being read in a text file.
 	lineStart mark
 	// hreflangs remembers which codes are valid.
@@ -32,7 +33,8 @@ type reader struct {
 // visit returns false to stop.
 func Read(r io.Reader, visit func(*Entry) bool) Result {
 	const clockSlack = 48 * time.Hour
-	file := &reader{visit: visit, future: time.Now().Add(clockSlack), classes: byteClasses()}
+	now := time.Now().UTC()
+	file := &reader{visit: visit, today: now.Format(time.DateOnly), future: now.Add(clockSlack), classes: byteClasses()}
 	file.read(r)
 	file.checkTotals()
 	return file.result
@@ -68,7 +70,8 @@ var errEnough = errors.New("enough was read")
 
 func (r *reader) readContent() error {
 	r.skipLeadingSpace()
-	for len(r.rest()) < headSize && r.more() { //nolint:revive // the condition does the work
+	for grew := true; grew && len(r.rest()) < headSize; {
+		grew = r.more()
 	}
 	head := r.rest()[:min(len(r.rest()), headSize)]
 	switch {
@@ -89,9 +92,10 @@ func (r *reader) readContent() error {
 
 func (r *reader) skipLeadingSpace() {
 	for {
-		rest := r.rest()
-		r.pos += len(rest) - len(bytes.TrimLeft(rest, whiteSpace+byteOrderMark))
-		if len(r.rest()) >= len(byteOrderMark) || !r.more() {
+		r.skipSpace()
+		if bytes.HasPrefix(r.rest(), []byte(byteOrderMark)) {
+			r.pos += len(byteOrderMark)
+		} else if len(r.rest()) >= len(byteOrderMark) || !r.more() {
 			r.contentStart = r.here().offset
 			return
 		}

@@ -98,7 +98,6 @@ func (r *reader) entryRole(prefix, local []byte) role {
 }
 
 func (r *reader) fieldRole(prefix, local []byte) role {
-	native := r.isNative(prefix)
 	role := ignored
 	switch string(local) {
 	case "loc":
@@ -118,7 +117,7 @@ func (r *reader) fieldRole(prefix, local []byte) role {
 	case "link":
 		return r.extension(alternateLink, prefix, xhtmlSpace)
 	}
-	if !native {
+	if !r.isNative(prefix) {
 		return ignored
 	}
 	if role == ignored && r.lookup(prefix) == r.rootSpace {

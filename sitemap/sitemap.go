@@ -69,7 +69,8 @@ func (k ExtraKind) String() string {
 // Result describes a file, as far as it was read.
 type Result struct {
 	Format Format
-	// Entries counts all entries, including those that name no page and were not visited.
+	// Entries counts all that is listed, including what names no page and was not
+	// visited. An element with no URL at all, such as <url/>, is only reported.
 	Entries int
 	// Size is the number of inflated bytes that were read.
 	Size    int64

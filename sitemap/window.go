@@ -31,6 +31,7 @@ type windowBuffers struct {
 	data [windowSize]byte
 	// lexed is the copy that the XML lexer works on, with room for its final NUL.
 	lexed [windowSize + 1]byte
+	open  [maxDepth]element
 }
 
 var windows sync.Pool
@@ -53,6 +54,14 @@ func (w *window) attach(text io.Reader) {
 func (w *window) release() { windows.Put(w.pooled) }
 
 func (w *window) rest() []byte { return w.data[w.pos:] }
+
+func (w *window) skipSpace() {
+	pos, data := w.pos, w.data
+	for pos < len(data) && isSpace(data[pos]) {
+		pos++
+	}
+	w.pos = pos
+}
 
 func (w *window) here() mark { return mark{offset: w.base.offset + w.pos} }
 
@@ -116,7 +125,7 @@ func (w *window) more() bool {
 
 const whiteSpace = " \t\r\n"
 
-func isSpace(c byte) bool { return c <= ' ' && (c == ' ' || c == '\n' || c == '\t' || c == '\r') }
+func isSpace(c byte) bool { return c == ' ' || c < ' ' && (c == '\n' || c == '\t' || c == '\r') }
 
 // trim removes ASCII white space only: anything else belongs to the value.
 func trim(b []byte) []byte {

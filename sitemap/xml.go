@@ -27,7 +27,7 @@ type xmlState struct {
 	decoded    []byte // backs the attribute values that held entities
 
 	open     []element
-	names    []byte // of the open elements, end to end
+	role     role // of the innermost open element
 	bindings []binding
 	// rootPrefix and rootSpace say which elements belong to the format itself.
 	rootPrefix   string
@@ -46,7 +46,7 @@ type attribute struct{ name, value []byte }
 var errCut = errors.New("the tag is incomplete")
 
 func (r *reader) readXML() error {
-	r.lexed = r.pooled.lexed[:0]
+	r.lexed, r.open = r.pooled.lexed[:0], r.pooled.open[:0]
 	r.restartLexer()
 	for r.characterData() {
 		switch err := r.markup(); {
@@ -68,7 +68,9 @@ func (r *reader) readXML() error {
 // slide moves the window on, and restarts the lexer at its position.
 func (r *reader) slide() bool {
 	for i := range r.open {
-		r.open[i].start = r.locate(r.open[i].start)
+		if e := &r.open[i]; e.start.line == 0 {
+			e.start, e.name = r.locate(e.start), bytes.Clone(e.name)
+		}
 	}
 	grew := r.more()
 	r.restartLexer()
@@ -92,7 +94,7 @@ func (r *reader) endOfXML() error {
 	case r.result.Format == Unknown:
 		return errors.New("not a sitemap: the XML has no root element")
 	case len(r.rest()) > 0:
-		r.stray(r.here(), r.rest())
+		r.stray(r.rest())
 	}
 	return nil
 }
@@ -106,17 +108,19 @@ func (r *reader) broken(cause, detail string) error {
 }
 
 // stray reports the first thing that stands outside the root element.
-func (r *reader) stray(at mark, example []byte) {
+func (r *reader) stray(example []byte) {
 	if !r.sawStray {
 		r.sawStray = true
-		r.reportAt(at, Malformed, "there is text or markup outside the root element", example)
+		r.reportAt(r.here(), Malformed, "there is text or markup outside the root element", example)
 	}
 }
 
 // markup consumes the construct at the window's position, or else leaves the position at its start.
 func (r *reader) markup() error {
-	if rest := r.rest(); len(rest) > 1 && rest[1] == '!' {
-		switch {
+	r.input.Move(r.pos - r.input.Offset())
+	r.input.Skip()
+	if r.input.Peek(1) == '!' {
+		switch rest := r.rest(); {
 		case bytes.HasPrefix(rest, []byte(commentStart)):
 			r.section(commentStart, "-->", false)
 			return nil
@@ -125,21 +129,27 @@ func (r *reader) markup() error {
 			return nil
 		}
 	}
-	r.input.Move(r.pos - r.input.Offset())
-	r.input.Skip()
 	var err error
 	switch kind, token := r.lexer.Next(); kind {
 	case xml.EndTagToken:
-		if token[len(token)-1] != '>' {
+		switch name := r.lexer.Text(); {
+		case token[len(token)-1] != '>':
 			return r.unfinished()
+		case r.closes(name):
+			err = r.closeElement()
+		default:
+			err = r.unexpectedEndTag(name)
 		}
-		err = r.endTag(r.lexer.Text())
 	case xml.DOCTYPEToken:
 		err = r.doctype(r.lexer.Text())
 	default:
 		name := r.lexer.Text()
-		var end xml.TokenType
-		if end = r.lexAttributes(); end == xml.ErrorToken {
+		r.attributes = r.attributes[:0]
+		end, _ := r.lexer.Next()
+		for ; end == xml.AttributeToken; end, _ = r.lexer.Next() {
+			r.addAttribute(r.lexer.Text(), r.lexer.AttrVal())
+		}
+		if end == xml.ErrorToken {
 			return r.unfinished()
 		}
 		if kind == xml.StartTagPIToken {
@@ -165,18 +175,11 @@ func (r *reader) unfinished() error {
 	return r.broken("a tag holds a NUL byte", `\0`)
 }
 
-// lexAttributes reads to the end of a start tag, and returns the token that ended it.
-func (r *reader) lexAttributes() xml.TokenType {
+func (r *reader) addAttribute(name, value []byte) {
 	const maxAttributes = 256
-	r.attributes = r.attributes[:0]
-	for {
-		kind, _ := r.lexer.Next()
-		if kind != xml.AttributeToken {
-			return kind
-		}
-		if len(r.attributes) < maxAttributes {
-			r.attributes = append(r.attributes, attribute{r.lexer.Text(), r.lexer.AttrVal()})
-		}
+	if n := len(r.attributes); n < maxAttributes {
+		r.attributes = append(r.attributes, attribute{})
+		r.attributes[n].name, r.attributes[n].value = name, value
 	}
 }
 
