@@ -2,6 +2,7 @@ package sitemap
 
 import (
 	"bytes"
+	"slices"
 	"strconv"
 )
 
@@ -32,7 +33,7 @@ func (r *reader) collect(text []byte) {
 // keep makes a value that was just collected last until the end of the entry.
 func (r *reader) keep(value []byte) []byte {
 	r.kept = len(r.values)
-	return value[:len(value):len(value)]
+	return slices.Clip(value)
 }
 
 // keepCopy is keep for a value from anywhere else.

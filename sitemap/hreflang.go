@@ -30,8 +30,8 @@ func ValidHreflang(code string) bool {
 
 func isCountry(code string) bool {
 	region, err := language.ParseRegion(code)
-	// Reserved codes such as UK parse, but have no number.
-	return err == nil && len(code) == 2 && region.IsCountry() && region.M49() != 0
+	// Reserved and withdrawn codes, such as UK, parse too.
+	return err == nil && len(code) == 2 && region.IsCountry() && region.M49() != 0 && region.Canonicalize() == region
 }
 
 // alternate reads an xhtml:link. Those for other purposes, such as a mobile version, are passed over.

@@ -78,7 +78,7 @@ func (r *reader) lookup(prefix []byte) space {
 
 // isNative reports whether an element belongs to the file's format, and not to an extension.
 func (r *reader) isNative(prefix []byte) bool {
-	return len(prefix) == 0 && r.rootPrefix == "" && len(r.bindings) == r.rootBindings || r.resolvesToRoot(prefix)
+	return len(prefix)+len(r.rootPrefix) == 0 && len(r.bindings) == r.rootBindings || r.resolvesToRoot(prefix)
 }
 
 func (r *reader) resolvesToRoot(prefix []byte) bool {

@@ -104,7 +104,7 @@ func (l *layer) inflate(p []byte) (int, error) {
 	for {
 		n, err := l.inflater.Read(p)
 		switch {
-		case err != io.EOF:
+		case !isEOF(err):
 			err = l.explain(err)
 		case l.packed.atGzip():
 			err = l.startMember()
@@ -128,13 +128,16 @@ func (l *layer) explain(err error) error {
 	switch {
 	case err == nil:
 		return nil
-	case l.packed.err != nil && l.packed.err != io.EOF:
+	case l.packed.err != nil && !isEOF(l.packed.err):
 		return l.packed.err
 	case errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF):
 		return errors.New("broken gzip: the data is cut short")
 	}
 	return fmt.Errorf("broken gzip: %w", err)
 }
+
+// isEOF is exact: an error that wraps io.EOF, such as a dropped connection, is no proper end.
+func isEOF(err error) bool { return err == io.EOF } //nolint:errorlint // see above
 
 var encodingDeclaration = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^\s*<\?xml\s[^>]*?encoding\s*=\s*["']([^"'>]+)["']`)

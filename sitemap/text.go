@@ -3,6 +3,7 @@ package sitemap
 import (
 	"bytes"
 	"fmt"
+	"slices"
 )
 
 // readText reads a list with one URL on each line.
@@ -62,7 +63,7 @@ func (r *reader) textEntry(line []byte, first bool) error {
 	if !r.checkLoc(loc) {
 		return nil
 	}
-	r.entry.Loc = loc[:len(loc):len(loc)]
+	r.entry.Loc = slices.Clip(loc)
 	return r.deliver()
 }
 

@@ -67,7 +67,7 @@ func (w *window) here() mark { return mark{offset: w.base.offset + w.pos} }
 
 // failure returns the error that cut the text short, if any.
 func (w *window) failure() error {
-	if w.err == io.EOF {
+	if isEOF(w.err) {
 		return nil
 	}
 	return w.err

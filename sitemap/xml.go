@@ -66,15 +66,14 @@ func (r *reader) readXML() error {
 }
 
 // slide moves the window on, and restarts the lexer at its position.
-func (r *reader) slide() bool {
+func (r *reader) slide() {
 	for i := range r.open {
 		if e := &r.open[i]; e.start.line == 0 {
 			e.start, e.name = r.locate(e.start), bytes.Clone(e.name)
 		}
 	}
-	grew := r.more()
+	r.more()
 	r.restartLexer()
-	return grew
 }
 
 func (r *reader) restartLexer() {
@@ -92,7 +91,7 @@ func (r *reader) endOfXML() error {
 		r.pos = len(r.data)
 		return r.broken("the file ends before its tags are closed", "<"+string(r.innermostName())+"> is still open")
 	case r.result.Format == Unknown:
-		return errors.New("not a sitemap: the XML has no root element")
+		return errors.New("not a sitemap: the XML ends before its root element")
 	case len(r.rest()) > 0:
 		r.stray(r.rest())
 	}
@@ -218,7 +217,7 @@ func (r *reader) doctype(text []byte) error {
 		return errCut
 	}
 	if r.result.Format == Unknown && hasPrefixFold(trim(text), "html") {
-		r.buriedRoot = false
+		return errHTML
 	}
 	return nil
 }
