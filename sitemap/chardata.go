@@ -12,10 +12,7 @@ const maxEntitySize = 32
 // characterData consumes the text up to the next tag, and reports whether there is one.
 func (r *reader) characterData() bool {
 	for {
-		if !r.inValue() {
-			r.skipSpace()
-		}
-		if r.atTag() {
+		if !r.inValue() && r.skipSpace() == '<' {
 			return true
 		}
 		rest := r.rest()
@@ -32,8 +29,6 @@ func (r *reader) characterData() bool {
 		r.slide()
 	}
 }
-
-func (r *reader) atTag() bool { return r.pos < len(r.data) && r.data[r.pos] == '<' }
 
 // consumeText takes in text[:n], and the remainder of an entity that starts there.
 func (r *reader) consumeText(text []byte, n int) {

@@ -93,16 +93,26 @@ func byteClasses() (classes [256]uint8) {
 	return classes
 }
 
+func (r *reader) classesIn(loc []byte) (found uint8) {
+	const step = 8
+	classes := &r.classes
+	if len(loc) < step {
+		for _, c := range loc {
+			found |= classes[c]
+		}
+		return found
+	}
+	// The last step overlaps the one before, which spares a loop of unpredictable length.
+	for i := 0; i < len(loc); i += step {
+		b := (*[step]byte)(loc[min(i, len(loc)-step):])
+		found |= classes[b[0]] | classes[b[1]] | classes[b[2]] | classes[b[3]] |
+			classes[b[4]] | classes[b[5]] | classes[b[6]] | classes[b[7]]
+	}
+	return found
+}
+
 func (r *reader) checkEscaping(loc []byte) {
-	var found uint8
-	classes, rest := &r.classes, loc
-	for ; len(rest) >= 8; rest = rest[8:] {
-		found |= classes[rest[0]] | classes[rest[1]] | classes[rest[2]] | classes[rest[3]] |
-			classes[rest[4]] | classes[rest[5]] | classes[rest[6]] | classes[rest[7]]
-	}
-	for _, c := range rest {
-		found |= classes[c]
-	}
+	found := r.classesIn(loc)
 	if found&forbidden != 0 {
 		r.report(InvalidURL, "a URL holds a space or another character that must be escaped", loc)
 	}

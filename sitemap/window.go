@@ -55,12 +55,16 @@ func (w *window) release() { windows.Put(w.pooled) }
 
 func (w *window) rest() []byte { return w.data[w.pos:] }
 
-func (w *window) skipSpace() {
-	pos, data := w.pos, w.data
-	for pos < len(data) && isSpace(data[pos]) {
-		pos++
+// skipSpace returns the byte that it stopped at, or 0 at the end of the window.
+func (w *window) skipSpace() byte {
+	for i, c := range w.rest() {
+		if !isSpace(c) {
+			w.pos += i
+			return c
+		}
 	}
-	w.pos = pos
+	w.pos = len(w.data)
+	return 0
 }
 
 func (w *window) here() mark { return mark{offset: w.base.offset + w.pos} }

@@ -116,7 +116,8 @@ func (r *reader) stray(example []byte) {
 
 // markup consumes the construct at the window's position, or else leaves the position at its start.
 func (r *reader) markup() error {
-	r.input.Move(r.pos - r.input.Offset())
+	r.input.Reset()
+	r.input.Move(r.pos)
 	r.input.Skip()
 	if r.input.Peek(1) == '!' {
 		switch rest := r.rest(); {
