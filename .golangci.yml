@@ -48,8 +48,8 @@ linters:
             - {pkg: robotscope, desc: these packages stand alone}
         readers:
           list-mode: lax
-          files: ["**/internal/page/*.go", "**/internal/demo/*.go", "**/internal/learn/*.go", "!$test"]
-          allow: [robotscope/fetch, robotscope/robots, robotscope/sitemap, robotscope/internal/text, robotscope/internal/page]
+          files: ["**/internal/page/*.go", "**/internal/demo/*.go", "!$test"]
+          allow: [robotscope/fetch, robotscope/robots, robotscope/sitemap, robotscope/internal/text]
           deny:
             - {pkg: robotscope, desc: readers come before site}
         site:
@@ -59,9 +59,9 @@ linters:
             - {pkg: robotscope/internal/report, desc: site comes before report}
             - {pkg: robotscope/internal/learn, desc: only ui and cli use the lessons}
         audit:
-          files: ["**/internal/audit/*.go", "!$test"]
+          files: ["**/internal/audit/*.go", "**/internal/learn/*.go", "!$test"]
           deny:
-            - {pkg: robotscope/internal/report, desc: audit comes before report}
+            - {pkg: robotscope/internal/report, desc: audit and learn come before report}
             - {pkg: robotscope/internal/learn, desc: only ui and cli use the lessons}
         front-ends:
           files: ["!**/internal/cli/*.go", "!**/main.go", "!$test"]

@@ -1,0 +1,186 @@
+// Package audit finds what is wrong with a site's robots.txt, sitemaps and
+// pages. One check is one value; to add one, add it to the list in its file.
+package audit
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"robotscope/internal/site"
+	"robotscope/internal/text"
+	"robotscope/robots"
+)
+
+// Severity is how much a finding matters.
+type Severity uint8
+
+// The severities. The zero value in a check's result means the check's own.
+const (
+	Note Severity = iota + 1
+	Warning
+	Error
+)
+
+func (s Severity) String() string { return [...]string{"", "note", "warning", "error"}[s] }
+
+// Check looks for one kind of fault.
+type Check struct {
+	ID       string
+	Severity Severity // the usual one
+	When     string   // when it fires, and when with another severity
+	Why      string   // why it matters, in one sentence
+
+	needs need
+	run   func(*input) []Finding
+}
+
+// Checks lists every check, in the order of the manual.
+func Checks() []Check {
+	return slices.Concat(fileChecks, groupChecks, ruleChecks, lineChecks, sitemapChecks, urlChecks, pageChecks)
+}
+
+// Finding is one fault, however many URLs it touches.
+type Finding struct {
+	Check    Check
+	Severity Severity
+	Message  string
+	File     string // the sitemap that it is in; "" for robots.txt
+	Line     int    // in that file, or 0
+	Count    int    // of the URLs, entries or lines that it touches
+	Examples []string
+	Fix      string
+
+	MoreLines []int      // further lines of robots.txt with the same fault
+	Rows      []site.Row // the known URLs that it touches, in order
+	// Edit applies the fix to the audited robots.txt. It is nil if the fix takes judgement.
+	Edit func() *robots.File
+}
+
+// Place names where the finding is, such as "robots.txt line 4", or is "".
+func (f *Finding) Place() string {
+	if f.Line == 0 {
+		return f.File
+	}
+	return fmt.Sprintf("%s line %d", cmp.Or(f.File, "robots.txt"), f.Line)
+}
+
+// Headline is how many of the worst findings an overview shows.
+const Headline = 3
+
+// Report is the result of an audit.
+type Report struct {
+	Findings []Finding // worst first
+	NotRun   []NotRun
+}
+
+// NotRun is a set of checks that did not run, or not to their end, for one reason.
+type NotRun struct {
+	Why    string
+	Checks []string
+}
+
+func (n NotRun) String() string {
+	return fmt.Sprintf("not run (%s): %s", n.Why, strings.Join(n.Checks, ", "))
+}
+
+// Count is the number of findings of one severity.
+func (r *Report) Count(severity Severity) (n int) {
+	for i := range r.Findings {
+		if r.Findings[i].Severity == severity {
+			n++
+		}
+	}
+	return n
+}
+
+// Summary counts the findings, as "2 errors, 1 warning, 5 notes".
+func (r *Report) Summary() string {
+	return fmt.Sprintf("%s, %s, %s", text.Count(r.Count(Error), "error"),
+		text.Count(r.Count(Warning), "warning"), text.Count(r.Count(Note), "note"))
+}
+
+// Run audits a view: its judge's robots.txt, which may be a draft, for its judge's agent.
+func Run(ctx context.Context, view *site.View) (*Report, error) {
+	report, in := &Report{}, newInput(ctx, view)
+	for _, check := range Checks() {
+		if why := in.lacks(check.needs); why != "" {
+			report.skip(check, why)
+			continue
+		}
+		in.cutShort = false
+		findings := check.run(in)
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		if in.cutShort {
+			report.skip(check, "the rules are too intricate to check to the end")
+		}
+		for i := range findings {
+			f := &findings[i]
+			f.Check, f.Severity, f.Count = check, cmp.Or(f.Severity, check.Severity), max(f.Count, 1)
+		}
+		slices.SortStableFunc(findings, worstFirst)
+		report.Findings = append(report.Findings, fold(findings)...)
+	}
+	slices.SortStableFunc(report.Findings, func(a, b Finding) int { return cmp.Compare(b.Severity, a.Severity) })
+	return report, nil
+}
+
+func worstFirst(a, b Finding) int {
+	return cmp.Or(cmp.Compare(b.Severity, a.Severity), cmp.Compare(b.Count, a.Count), cmp.Compare(a.Line, b.Line))
+}
+
+func (r *Report) skip(check Check, why string) {
+	at := slices.IndexFunc(r.NotRun, func(n NotRun) bool { return n.Why == why })
+	if at < 0 {
+		at, r.NotRun = len(r.NotRun), append(r.NotRun, NotRun{Why: why})
+	}
+	r.NotRun[at].Checks = append(r.NotRun[at].Checks, check.ID)
+}
+
+// mostOfAKind keeps one repeated mistake from burying the other findings.
+const mostOfAKind = 20
+
+func fold(findings []Finding) []Finding {
+	if len(findings) <= mostOfAKind+1 {
+		return findings
+	}
+	rest := findings[mostOfAKind:]
+	more := Finding{
+		Check: rest[0].Check, Severity: rest[0].Severity, File: rest[0].File, Line: rest[0].Line,
+		Message: fmt.Sprintf("%s more of this kind, such as: %s", text.Number(len(rest)), rest[0].Message),
+		Fix:     "Mend them as those above, and audit again to see the rest one by one.",
+	}
+	for _, f := range rest {
+		more.Count, more.Rows = more.Count+f.Count, append(more.Rows, f.Rows...)
+		more.Examples = addExamples(more.Examples, f.Examples...)
+		if f.File == "" && f.Line > 0 {
+			more.MoreLines = append(append(more.MoreLines, f.Line), f.MoreLines...)
+		}
+	}
+	slices.Sort(more.Rows)
+	more.Rows = slices.Compact(more.Rows)
+	return append(findings[:mostOfAKind], more)
+}
+
+const mostExamples = 5
+
+func addExamples(examples []string, more ...string) []string {
+	return append(examples, more[:min(len(more), max(mostExamples-len(examples), 0))]...)
+}
+
+// ByLine gives the positions of the findings on each line of robots.txt, the worst first.
+func (r *Report) ByLine() map[int][]int {
+	byLine := map[int][]int{}
+	for i, f := range r.Findings {
+		for _, line := range append([]int{f.Line}, f.MoreLines...) {
+			if f.File == "" && line > 0 && !slices.Contains(byLine[line], i) {
+				byLine[line] = append(byLine[line], i)
+			}
+		}
+	}
+	return byLine
+}

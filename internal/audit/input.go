@@ -1,0 +1,177 @@
+package audit
+
+import (
+	"context"
+	"sync"
+
+	"robotscope/internal/site"
+	"robotscope/robots"
+)
+
+// need is what a check cannot run without.
+type need uint8
+
+const (
+	needsFile     need = 1 << iota // a robots.txt, or word that there is none
+	needsText                      // a robots.txt that is text
+	needsSitemaps                  // the search for sitemaps
+	needsURLs
+	needsPages
+	needsCrawl
+	needsWholeCrawl
+)
+
+// input is what the checks read.
+type input struct {
+	*site.View
+	ctx    context.Context
+	file   *robots.File
+	source *site.Robots // how the file was got; bare for a draft
+	// blocked lists the listed URLs that a rule blocks, by its line.
+	blocked func() []bucket[blockingRule]
+	// cutShort is set by a check that reached a bound on its work.
+	cutShort bool
+}
+
+// blockingRule is a line of the site's robots.txt, or of another origin's.
+type blockingRule struct {
+	line    int
+	foreign string
+}
+
+func newInput(ctx context.Context, view *site.View) *input {
+	in := &input{View: view, ctx: ctx, file: view.Judge.File()}
+	switch s := view.Site; in.file {
+	case s.Robots.File:
+		in.source = s.Robots
+	case s.Served.File:
+		in.source = s.Served
+	default:
+		in.source = &site.Robots{File: in.file}
+	}
+	in.blocked = sync.OnceValue(func() []bucket[blockingRule] {
+		return gather(in, func(p *site.Page) (rule blockingRule, ok bool) {
+			if rule.line = p.Verdict.Line(); p.Verdict.Foreign() {
+				rule.foreign = p.Prefix
+			}
+			return rule, p.Verdict.Allowed() == site.No && rule.line > 0 && !p.FromLink()
+		})
+	})
+	return in
+}
+
+// lacks says why checks with these needs cannot run, or "".
+func (in *input) lacks(needs need) string {
+	coverage := in.Site.Coverage()
+	switch {
+	case needs&(needsFile|needsText) != 0 && in.file == nil:
+		return "there is no robots.txt to go by; add --robots FILE"
+	case needs&needsText != 0 && site.NotText(in.file) != "" && in.file.Groups == nil:
+		return "robots.txt is not text"
+	case needs&(needsSitemaps|needsURLs) != 0 && !in.Loaded:
+		return "the sitemaps are still loading"
+	case needs&needsSitemaps != 0 && in.Site.Source.Kind == site.RobotsFile && in.Site.Options.Sitemaps == nil && in.Len == 0:
+		return "a lone robots.txt brings no sitemaps; add --sitemap"
+	case needs&needsURLs != 0 && in.Len == 0:
+		return "no URLs are known; add --sitemap or --urls"
+	case needs&needsPages != 0 && coverage < site.Checked:
+		return "no pages were fetched; add --check"
+	case needs&(needsCrawl|needsWholeCrawl) != 0 && coverage < site.PartlyCrawled:
+		return "no links were followed; add --crawl"
+	case needs&needsWholeCrawl != 0 && coverage < site.Crawled:
+		return "the crawl did not finish"
+	default:
+		return ""
+	}
+}
+
+// bucket is the rows that share a cause.
+type bucket[K comparable] struct {
+	key  K
+	rows []site.Row
+}
+
+// gather sorts the pages that have a cause by that cause, in order of first
+// appearance. It calls cause on all cores.
+func gather[K comparable](in *input, cause func(*site.Page) (K, bool)) []bucket[K] {
+	rows, _ := in.Select(in.ctx, func(p *site.Page) bool {
+		_, ok := cause(p)
+		return ok
+	})
+	var buckets []bucket[K]
+	position := map[K]int{}
+	for p := range in.PagesAt(rows) {
+		key, _ := cause(p)
+		at, known := position[key]
+		if !known {
+			at, position[key] = len(buckets), len(buckets)
+			buckets = append(buckets, bucket[K]{key: key})
+		}
+		buckets[at].rows = append(buckets[at].rows, p.Row)
+	}
+	return buckets
+}
+
+// about fills in a finding's rows, count and examples.
+func (in *input) about(rows []site.Row, f Finding) Finding {
+	f.Rows, f.Count = rows, len(rows)
+	for _, row := range rows[:min(len(rows), mostExamples)] {
+		f.Examples = append(f.Examples, in.URL(row))
+	}
+	return f
+}
+
+// eachCause gives one finding for each cause among the pages.
+func eachCause[K comparable](in *input, cause func(*site.Page) (K, bool), describe func(cause K, pages int) Finding) []Finding {
+	var findings []Finding
+	for _, b := range gather(in, cause) {
+		findings = append(findings, in.about(b.rows, describe(b.key, len(b.rows))))
+	}
+	return findings
+}
+
+// anyPage gives one finding if the fault holds for any page.
+func anyPage(in *input, fault func(*site.Page) bool, describe func(pages int) Finding) []Finding {
+	rows, _ := in.Select(in.ctx, fault)
+	if len(rows) == 0 {
+		return nil
+	}
+	return []Finding{in.about(rows, describe(len(rows)))}
+}
+
+// eachLine gives a finding for each line of robots.txt that has the fault.
+func eachLine(fault func(*input, robots.Line) (Finding, bool)) func(*input) []Finding {
+	return func(in *input) (findings []Finding) {
+		for line := range in.file.Lines() {
+			if f, found := fault(in, line); found {
+				f.Line = line.Number
+				findings = append(findings, f)
+			}
+		}
+		return findings
+	}
+}
+
+// when gives the finding if the condition holds.
+func when(condition bool, f Finding) []Finding {
+	if !condition {
+		return nil
+	}
+	return []Finding{f}
+}
+
+func (in *input) replacing(line int, lines ...string) func() *robots.File {
+	return func() *robots.File { return in.file.Replace(line, lines...) }
+}
+
+func (in *input) compile(name string) *robots.Matcher {
+	return in.file.Compile(in.Site.Options.Agent(name))
+}
+
+// agree picks the verb form that goes with a count.
+func agree(n int, one, many string) string {
+	if n == 1 {
+		return one
+	}
+	return many
+}

@@ -1,0 +1,292 @@
+package audit
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+
+	"robotscope/fetch"
+	"robotscope/internal/site"
+	"robotscope/internal/text"
+	"robotscope/robots"
+)
+
+// ruleChecks look at single Allow and Disallow rules.
+var ruleChecks = []Check{
+	{
+		ID: "rule-outside-group", Severity: Error, needs: needsText,
+		When: "A rule stands before any User-agent line",
+		Why:  "A rule belongs to the User-agent lines above it; without one, no crawler reads it.",
+		run:  ruleOutsideGroup,
+	},
+	{
+		ID: "rule-never-wins", Severity: Note, needs: needsText,
+		When: "Another rule wins on every URL that this one matches; a warning if that rule says the opposite",
+		Why:  "A rule that can decide no URL only misleads the next person to edit the file.",
+		run:  ruleNeverWins,
+	},
+	{
+		ID: "rule-bad-pattern", Severity: Warning, needs: needsText,
+		When: "A pattern lacks its `/`, is a full URL, has a space, a `$` in the middle or regular-expression syntax, or is cut by `#`",
+		Why:  "A pattern is one path prefix, in which only * and a final $ are special; anything else is taken literally.",
+		run:  eachLine(ruleBadPattern),
+	},
+	{
+		ID: "rule-too-wide", Severity: Warning, needs: needsText | needsURLs,
+		When: "`/sell` also blocks listed URLs under `/sellers/`",
+		Why:  "A pattern is a prefix, and matches in the middle of a word too.",
+		run:  ruleTooWide,
+	},
+	{
+		ID: "rule-case-miss", Severity: Note, needs: needsText | needsURLs,
+		When: "A rule would decide known URLs but for letter case",
+		Why:  "Paths are matched with their letter case.",
+		run:  ruleCaseMiss,
+	},
+	{
+		ID: "rule-dialect", Severity: Note, needs: needsText | needsURLs,
+		When: "Google's parser and the RFC disagree on a known URL",
+		Why:  "Crawlers differ on escapes and on index.html, so the same rule lets some in and keeps others out.",
+		run:  ruleDialect,
+	},
+	{
+		ID: "rule-reveals-path", Severity: Note, needs: needsText,
+		When: "A rule names what looks like a backup or a secret",
+		Why:  "robots.txt is public, and it is a request, not a lock: naming a path points people to it.",
+		run:  eachLine(ruleRevealsPath),
+	},
+}
+
+func isRule(line robots.Line) bool { return line.Kind == robots.Allow || line.Kind == robots.Disallow }
+
+func (in *input) rule(line int) robots.Rule {
+	rule, _ := in.file.RuleAt(line)
+	return rule
+}
+
+func ruleOutsideGroup(in *input) []Finding {
+	var lines []int
+	for line := range in.file.Lines() {
+		if line.Kind == robots.UserAgent {
+			break
+		}
+		if isRule(line) {
+			lines = append(lines, line.Number)
+		}
+	}
+	if lines == nil {
+		return nil
+	}
+	return []Finding{{
+		Message: fmt.Sprintf("%s %s above the first User-agent line", text.Count(len(lines), "rule"), agree(len(lines), "stands", "stand")),
+		Line:    lines[0], MoreLines: lines, Count: len(lines),
+		Fix:  `Put "User-agent: *" above.`,
+		Edit: func() *robots.File { return in.file.Insert(lines[0]-1, "User-agent: *") },
+	}}
+}
+
+// ruleNeverWins reports a rule only if it is hidden for every agent that reads it.
+func ruleNeverWins(in *input) (findings []Finding) {
+	const mostWork = 2_000_000
+	readers, hiddenFor, by := map[int]int{}, map[int]int{}, map[int]robots.Verdict{}
+	seen, work := map[robots.RuleSet]bool{}, 0
+	for _, agent := range in.Site.Options.Agents(in.file) {
+		m := in.file.Compile(agent)
+		if work += len(in.file.Groups); work > mostWork || in.ctx.Err() != nil {
+			in.cutShort = true
+			return nil
+		}
+		if seen[m.RuleSet()] {
+			continue
+		}
+		seen[m.RuleSet()] = true
+		work += 20 * len(m.Rules())
+		for _, group := range m.Groups {
+			readers[group]++
+		}
+		hidden, proven := m.NeverWin()
+		in.cutShort = in.cutShort || !proven
+		for _, h := range hidden {
+			if h.By.Line > 0 {
+				hiddenFor[h.Line], by[h.Line] = hiddenFor[h.Line]+1, h.By
+			}
+		}
+	}
+	for _, line := range slices.Sorted(maps.Keys(by)) {
+		if group, _ := in.file.GroupAt(line); hiddenFor[line] < readers[group] {
+			continue
+		}
+		rule, winner := in.rule(line), in.rule(by[line].Line)
+		f := Finding{
+			Line: line, Message: fmt.Sprintf("%s can never win: line %d, %s, covers it", rule, winner.Line, winner),
+			Fix: "Remove it.", Edit: in.replacing(line),
+		}
+		// Deleting a group's only rule would join the group to the next.
+		if group, _ := in.file.GroupAt(line); len(in.file.Groups[group].Rules) == 1 {
+			f.Edit = in.replacing(line, robots.Rule{}.String())
+		}
+		if rule.Allow != winner.Allow {
+			f.Severity, f.Edit = Warning, nil
+			f.Message = fmt.Sprintf("%s can never win: line %d, %s, always beats it", rule, winner.Line, winner)
+			f.Fix = "Make its pattern the longer of the two, or remove the one that is not meant."
+		} else if rule.Pattern == winner.Pattern {
+			f.Message = fmt.Sprintf("%s repeats line %d", rule, winner.Line)
+		}
+		findings = append(findings, f)
+	}
+	return findings
+}
+
+func ruleBadPattern(in *input, line robots.Line) (Finding, bool) {
+	if cause, _ := line.Flaw(); !isRule(line) || cause != "" {
+		return Finding{}, false
+	}
+	pattern := line.Value
+	advise := func(fault, fix string) (Finding, bool) {
+		return Finding{Message: fmt.Sprintf("%q %s", pattern, fault), Fix: fix}, true
+	}
+	rewrite := func(fault string, patterns ...string) (Finding, bool) {
+		lines := make([]string, len(patterns))
+		for i, p := range patterns {
+			lines[i] = robots.Rule{Allow: line.Kind == robots.Allow, Pattern: p}.String()
+		}
+		f, _ := advise(fault, fmt.Sprintf("Write %q.", strings.Join(lines, `" and "`)))
+		lines[0] = withComment(lines[0], line)
+		f.Edit = in.replacing(line.Number, lines...)
+		return f, true
+	}
+	words := strings.FieldsFunc(strings.ReplaceAll(pattern, ", ", " "), unicode.IsSpace)
+	switch prefix, path := fetch.Split(pattern); {
+	case pattern == "":
+	case prefix != "" && path != "":
+		return rewrite("is a full URL, so it matches nothing", path)
+	case prefix != "":
+		return advise("is a full URL, so it matches nothing", "Write the path alone.")
+	case isRegularExpression(pattern):
+		return advise("looks like a regular expression, but is matched literally", "Use only * for any text and a final $ for the end.")
+	case len(words) > 1 && !slices.ContainsFunc(words, func(word string) bool { return word[0] != '/' && word[0] != '*' }):
+		return rewrite("is read as one path with a space, so it matches nothing", words...)
+	case pattern[0] != '/' && pattern[0] != '*':
+		if bare := text.Unquote(pattern); strings.HasPrefix(bare, "/") {
+			return rewrite("is in quotes, so it matches nothing", bare)
+		} else if pattern[0] == '?' || pattern[0] == '&' || pattern[0] == '.' && !strings.HasPrefix(pattern, "./") {
+			return rewrite("does not start with / or *, so it matches nothing", "/*"+pattern)
+		}
+		return rewrite("does not start with / or *, so it matches nothing", "/"+strings.TrimPrefix(pattern, "./"))
+	case strings.ContainsAny(pattern, " \t"):
+		return rewrite("has a space, which URLs send as %20, so it matches nothing", strings.Join(words, "%20"))
+	case strings.Contains(strings.TrimSuffix(pattern, "$"), "$"):
+		return advise("has a $ in the middle, where it is a plain character", "Put $ only at the very end.")
+	case len(line.Comment) > 1 && line.Comment[1] != ' ' && strings.Contains(line.Text, pattern+"#"):
+		return advise(fmt.Sprintf("is all that is read: %q is a comment", line.Comment), "Remove the rule: crawlers never send what follows a #.")
+	}
+	return Finding{}, false
+}
+
+func isRegularExpression(pattern string) bool {
+	for _, sign := range []string{`\.`, `\d`, `\w`, `\?`, `\/`, "[0-9", "[a-z", "[A-Z", "[^", "(.*)", "(.+)", "/.+"} {
+		if strings.Contains(pattern, sign) {
+			return true
+		}
+	}
+	_, choice, _ := strings.Cut(pattern, "(")
+	choice, _, closed := strings.Cut(choice, ")")
+	// "/.*" alone is a fair way to block hidden files.
+	return pattern[0] == '^' || closed && strings.Contains(choice, "|") || strings.Contains(pattern, "/.*") && pattern != "/.*"
+}
+
+func isWordByte(c byte) bool { return unicode.IsLetter(rune(c)) && c < 0x80 || '0' <= c && c <= '9' }
+
+func ruleTooWide(in *input) (findings []Finding) {
+	for _, b := range in.blocked() {
+		rule := in.rule(b.key.line)
+		if b.key.foreign != "" || strings.ContainsAny(rule.Pattern, "*$?") || !isWordByte(rule.Pattern[len(rule.Pattern)-1]) {
+			continue
+		}
+		var rows []site.Row
+		for p := range in.PagesAt(b.rows) {
+			rest, ok := strings.CutPrefix(robots.Path(p.Path), robots.Path(rule.Pattern))
+			if ok && rest != "" && (isWordByte(rest[0]) || rest[0] == '-' || rest[0] == '_') {
+				rows = append(rows, p.Row)
+			}
+		}
+		if rows == nil {
+			continue
+		}
+		narrow := []string{withComment(rule.String()+"$", in.file.Line(rule.Line)), rule.String() + "/", rule.String() + "?"}
+		findings = append(findings, in.about(rows, Finding{
+			Line:    rule.Line,
+			Message: fmt.Sprintf("%s also blocks %s, such as %s", rule, text.Count(len(rows), "listed URL"), in.Page(rows[0]).Path),
+			Fix:     fmt.Sprintf("Write %[1]s$, %[1]s/ and %[1]s? to block that page and folder only.", rule.Pattern),
+			Edit:    in.replacing(rule.Line, narrow...),
+		}))
+	}
+	return findings
+}
+
+func hasUpper(s string) bool {
+	for i := range len(s) {
+		if s[i]-'A' < 26 {
+			return true
+		}
+	}
+	return false
+}
+
+func ruleCaseMiss(in *input) []Finding {
+	ignoringCase := in.Judge.Matcher.IgnoringCase()
+	anyUpper := slices.ContainsFunc(in.Judge.Matcher.Rules(), func(r robots.Rule) bool { return hasUpper(r.Pattern) })
+	return eachCause(in, func(p *site.Page) (int, bool) {
+		if p.Verdict.Foreign() || !anyUpper && !hasUpper(p.Path) {
+			return 0, false
+		}
+		v := ignoringCase(p.Path)
+		return v.Line, v.Line > 0 && v.Allowed != (p.Verdict.Allowed() == site.Yes)
+	}, func(line, pages int) Finding {
+		return Finding{
+			Line: line, Message: fmt.Sprintf("%s misses %s by letter case alone", in.rule(line), text.Count(pages, "known URL")),
+			Fix: "If it should cover them, add a rule in their spelling.",
+		}
+	})
+}
+
+func ruleDialect(in *input) []Finding {
+	other := in.Judge.Matcher.InDialect(robots.Google)
+	if in.Judge.Agent.Dialect == robots.Google {
+		other = other.InDialect(robots.RFC9309)
+	}
+	return eachCause(in, func(p *site.Page) (int, bool) {
+		v := other.Match(p.Path)
+		return max(v.Line, p.Verdict.Line()), !p.Verdict.Foreign() && v.Allowed != (p.Verdict.Allowed() == site.Yes)
+	}, func(line, pages int) Finding {
+		return Finding{
+			Line: line, Message: fmt.Sprintf("Google's parser and the RFC disagree on %s, by %s", text.Count(pages, "known URL"), in.rule(line)),
+			Fix: "Write the rule exactly as the URLs are written, and add a rule for each other spelling.",
+		}
+	})
+}
+
+func ruleRevealsPath(_ *input, line robots.Line) (Finding, bool) {
+	// A wildcard rule such as /*.sql$ tells nobody where to look.
+	path := strings.ToLower(strings.TrimRight(line.Value, "*$"))
+	if line.Kind != robots.Disallow || strings.Contains(path, "*") {
+		return Finding{}, false
+	}
+	reveals := false
+	for part := range strings.SplitSeq(path, "/") {
+		words := strings.FieldsFunc(part, func(r rune) bool { return !unicode.IsLetter(r) })
+		// A long slug is an article that happens to use the word.
+		for _, word := range []string{"backup", "backups", "secret", "secrets", "credentials", "passwords", "passwd", "htpasswd", "dump", "dumps"} {
+			reveals = reveals || len(words) <= 3 && slices.Contains(words, word)
+		}
+		for _, ending := range []string{".sql", ".sql.gz", ".bak", ".env", ".git", ".pem", ".key", "id_rsa", "wp-config.php"} {
+			reveals = reveals || strings.HasSuffix(part, ending)
+		}
+	}
+	return Finding{
+		Message: fmt.Sprintf("%s tells everyone where to look", line.Value), Examples: []string{line.Value},
+		Fix: "Take it off the server or put it behind a login, then remove the rule.",
+	}, reveals
+}

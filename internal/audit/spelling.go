@@ -1,0 +1,25 @@
+package audit
+
+import "strings"
+
+// squeeze leaves the letters and digits of a name, in lower case.
+func squeeze(name string) string {
+	return strings.Map(func(r rune) rune {
+		if strings.ContainsRune(` -_"'`, r) {
+			return -1
+		}
+		return r
+	}, strings.ToLower(name))
+}
+
+// oneSlipApart reports whether one added, dropped, changed or swapped letter
+// turns a into b.
+func oneSlipApart(a, b string) bool {
+	for a != "" && b != "" && a[0] == b[0] {
+		a, b = a[1:], b[1:]
+	}
+	for a != "" && b != "" && a[len(a)-1] == b[len(b)-1] {
+		a, b = a[:len(a)-1], b[:len(b)-1]
+	}
+	return len(a) <= 1 && len(b) <= 1 || len(a) == 2 && len(b) == 2 && a[0] == b[1] && a[1] == b[0]
+}

@@ -1,0 +1,104 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"robotscope/internal/audit"
+	"robotscope/internal/report"
+	"robotscope/internal/site"
+	"robotscope/internal/text"
+)
+
+func (a *app) auditCommand() *cobra.Command {
+	var failOn string
+	cmd := &cobra.Command{
+		Use:   "audit SOURCE",
+		Short: "Find what is wrong with robots.txt, the sitemaps and the pages",
+		Long:  "Find what is wrong with robots.txt, the sitemaps and the pages, worst first.\nExits 1 if a finding is as severe as --fail-on.",
+		Example: `  robotscope audit demo
+  robotscope audit ./dist --crawl --fail-on warning
+  robotscope audit example.com --check --format html -o audit.html`,
+		Args: arguments(1, 1),
+		RunE: func(cmd *cobra.Command, args []string) error { return a.runAudit(cmd.Context(), args[0], failOn) },
+	}
+	cmd.Flags().StringVar(&failOn, "fail-on", "error", "exit 1 from this `SEVERITY` up: error, warning or never")
+	complete(cmd, "fail-on", "error", "warning", "never")
+	a.addCheckFlags(cmd)
+	return cmd
+}
+
+func (a *app) runAudit(ctx context.Context, name, failOn string) error {
+	threshold, ok := map[string]audit.Severity{"error": audit.Error, "warning": audit.Warning, "never": audit.Error + 1}[strings.ToLower(failOn)]
+	if !ok {
+		return fmt.Errorf("--fail-on takes error, warning or never, not %q", failOn)
+	}
+	s, err := a.open(ctx, name)
+	if err != nil {
+		return err
+	}
+	a.load(ctx, s)
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	view, result, err := a.audit(ctx, s)
+	if err != nil {
+		return err
+	}
+	a.negative = slices.ContainsFunc(result.Findings, func(f audit.Finding) bool { return f.Severity >= threshold })
+	switch out, forPerson := a.screen(); {
+	case a.format == report.HTML:
+		listing, err := view.List(context.WithoutCancel(ctx), site.Filter{}, site.AsListed)
+		if err != nil {
+			return err
+		}
+		return a.write(func(w io.Writer) error { return report.AuditPage(w, listing, result, time.Now()) })
+	case forPerson:
+		layOutFindings(out, result)
+		return a.print(out.bytes())
+	default:
+		err := a.print(report.Findings(a.format, result.Findings))
+		for _, skipped := range result.NotRun {
+			a.note(skipped.String())
+		}
+		a.note(result.Summary())
+		return err
+	}
+}
+
+// audit checks a loaded site. If page checks are interrupted it audits what they brought.
+func (a *app) audit(ctx context.Context, s *site.Site) (*site.View, *audit.Report, error) {
+	view, err := a.check(ctx, s.Judge(a.agents()[0]), site.Filter{}, true)
+	if err != nil {
+		return nil, nil, err
+	}
+	a.note(s.Notes()...)
+	a.incomplete(view.Missing()...)
+	if view.Judge.File() != nil { // a lone sitemap is audited for its own faults
+		a.incomplete(view.Doubts()...)
+	}
+	if a.flags.check || a.flags.crawl {
+		ctx = context.WithoutCancel(ctx)
+	}
+	result, err := audit.Run(ctx, view)
+	return view, result, err
+}
+
+func layOutFindings(out *screen, result *audit.Report) {
+	for i := range result.Findings {
+		f := &result.Findings[i]
+		out.add(out.Mark(f.Severity) + " " + out.Severity(f.Severity)(f.Severity.String()) + "  " + out.Muted(f.Check.ID+"  "+text.Safe(f.Place())))
+		out.add(report.Hang("  ", append(report.Painted(out.Strong, report.Shown(f.Message), out.width-2), out.Evidence(f, out.width-2)...))...)
+		out.add("")
+	}
+	for _, skipped := range result.NotRun {
+		out.add(report.Painted(out.Muted, skipped.String(), out.width)...)
+	}
+	out.add(out.Strong(result.Summary()))
+}

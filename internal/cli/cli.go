@@ -1,0 +1,99 @@
+// Package cli is the command line: one file for each command.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"slices"
+	"syscall"
+
+	"robotscope/internal/text"
+)
+
+// The exit codes, which scripts rely on.
+const (
+	exitDone        = 0
+	exitNegative    = 1 // blocked, not indexable, findings, different
+	exitFailed      = 2
+	exitIncomplete  = 3
+	exitInterrupted = 130
+)
+
+// version is set when a release is built.
+var version string
+
+func currentVersion() string {
+	if info, ok := debug.ReadBuildInfo(); version == "" && ok {
+		return info.Main.Version
+	}
+	return version
+}
+
+// Main runs the command that the process was started with, and returns its exit code.
+func Main() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop)   // a second ctrl+c ends the process at once
+	signal.Ignore(syscall.SIGPIPE) // a closed pipe becomes an error from Write, which is no failure
+	limitGarbage()
+	return Run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
+}
+
+// Run runs one command line, and returns its exit code.
+func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	a := &app{stdin: stdin, stdout: stdout, stderr: stderr}
+	root := a.command()
+	root.SetArgs(args)
+	err := root.ExecuteContext(ctx)
+	for _, s := range a.opened {
+		s.Close()
+	}
+	switch {
+	case ctx.Err() != nil, errors.Is(err, context.Canceled):
+		return exitInterrupted
+	case errors.Is(err, syscall.EPIPE):
+		if a.negative {
+			return exitNegative
+		}
+		return exitDone
+	case err != nil:
+		fmt.Fprintln(stderr, "robotscope:", text.Safe(err.Error()))
+		return exitFailed
+	}
+	for _, gap := range a.gaps {
+		fmt.Fprintln(stderr, "incomplete:", text.Safe(gap))
+	}
+	switch {
+	case a.negative:
+		return exitNegative
+	case a.gaps != nil:
+		return exitIncomplete
+	default:
+		return exitDone
+	}
+}
+
+// note tells the user something on standard error.
+func (a *app) note(notes ...string) {
+	for _, note := range notes {
+		if !slices.Contains(a.noted, note) {
+			a.noted = append(a.noted, note)
+			fmt.Fprintln(a.stderr, "note:", text.Safe(note))
+		}
+	}
+}
+
+// incomplete records what is missing from the result. Empty reasons are passed over.
+func (a *app) incomplete(reasons ...string) {
+	const mostNamed = 30
+	for _, reason := range reasons {
+		if reason != "" && len(a.gaps) < mostNamed && !slices.Contains(a.gaps, reason) {
+			a.gaps = append(a.gaps, reason)
+		}
+	}
+}

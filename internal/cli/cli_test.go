@@ -1,0 +1,178 @@
+package cli
+
+import (
+	"bytes"
+	"context"
+	"flag"
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"robotscope/internal/audit"
+	"robotscope/internal/corpus"
+	"robotscope/internal/fixture"
+)
+
+var update = flag.Bool("update", false, "rewrite the manual's list of checks")
+
+type result struct {
+	code           int
+	stdout, stderr string
+}
+
+func run(ctx context.Context, args ...string) result {
+	var stdout, stderr bytes.Buffer
+	code := Run(ctx, args, strings.NewReader(""), &stdout, &stderr)
+	return result{code, stdout.String(), stderr.String()}
+}
+
+// TestScripts runs testdata/*.txtar. In a script, "exits N ARGS" runs robotscope
+// and checks its exit code; "$WORK/x" names the script's files, and "<x" feeds one in.
+func TestScripts(t *testing.T) {
+	testscript.Run(t, testscript.Params{Dir: "testdata", Cmds: map[string]func(*testscript.TestScript, bool, []string){
+		"exits": func(ts *testscript.TestScript, _ bool, args []string) {
+			stdin := ""
+			if name, ok := strings.CutPrefix(args[len(args)-1], "<"); ok {
+				stdin, args = ts.ReadFile(name), args[:len(args)-1]
+			}
+			if code := Run(t.Context(), args[1:], strings.NewReader(stdin), ts.Stdout(), ts.Stderr()); strconv.Itoa(code) != args[0] {
+				ts.Fatalf("exit %d", code)
+			}
+		},
+	}})
+}
+
+func TestExitCodesOverHTTP(t *testing.T) {
+	for _, c := range []struct {
+		files   fixture.Files
+		command string
+		code    int
+		told    string
+	}{
+		{fixture.Files{"/robots.txt": "!403"}, "test", exitIncomplete, "firewall"},
+		{fixture.Files{"/robots.txt": "!503"}, "test", exitNegative, "everything is blocked"},
+		{nil, "test", exitDone, "everything is allowed"},
+		{nil, "urls", exitDone, "No sitemap"},
+		{fixture.Files{"/sitemap.xml": fixture.Index("/gone.xml")}, "urls", exitIncomplete, "gone.xml: it answers 404"},
+		{fixture.Files{"/sitemap.xml": fixture.Index("/gone.xml")}, "audit", exitNegative, "incomplete"},
+		{fixture.Files{"/sitemap.xml": fixture.URLSet("/a"), "/a": "!503"}, "urls --check", exitIncomplete, "kept answering 503"},
+		{fixture.Files{"/robots.txt": "User-agent: robotscope\nDisallow: /"}, "page", exitIncomplete, "--ignore-robots"},
+	} {
+		t.Run(c.command, func(t *testing.T) {
+			t.Parallel()
+			got := run(t.Context(), append(strings.Fields(c.command), fixture.Serve(t, c.files).URL)...)
+			if got.code != c.code || !strings.Contains(got.stderr, c.told) {
+				t.Errorf("%v: got %+v", c.files, got)
+			}
+		})
+	}
+}
+
+func TestAPasswordIsSentAndNeverShown(t *testing.T) {
+	server := fixture.Serve(t, fixture.Files{"/robots.txt": "Sitemap: {origin}/gone.xml\nSitemap: {origin}/s.xml", "/s.xml": fixture.URLSet("/a")})
+	source := strings.Replace(server.URL, "://", "://ann:hunter2@", 1)
+	for _, command := range []string{
+		"@", "test @ @/a --explain", "groups @", "agents @", "sitemaps @", "urls @ --check --format csv", "page @/a", "audit @ --format html",
+		"diff @ demo", "urls @/s.xml", "urls @ --sitemap @/gone.xml", "urls demo --origin ftp" + source[4:], "tets @", "@ x", "test ftp" + source[4:],
+	} {
+		if got := run(t.Context(), strings.Fields(strings.ReplaceAll(" "+command, " @", " "+source))...); strings.Contains(got.stdout+got.stderr, "hunter2") {
+			t.Errorf("%s: %+v", command, got)
+		}
+	}
+	for _, request := range server.Log() {
+		if _, password, _ := (&http.Request{Header: request.Header}).BasicAuth(); password != "hunter2" {
+			t.Errorf("%s was asked for without the password", request.Path)
+		}
+	}
+}
+
+func TestAnInterruptedCheckPrintsWhatItHas(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	server := fixture.Serve(t, fixture.Files{"/sitemap.xml": fixture.URLSet("/1", "/2"), "/1": fixture.HTML("<title>One</title>")})
+	server.Handle("/2", func(_ http.ResponseWriter, r *http.Request) {
+		cancel()
+		<-r.Context().Done()
+	})
+	got := run(ctx, "urls", server.URL, "--check", "--concurrency", "1", "--format", "jsonl")
+	if got.code != exitInterrupted || !strings.Contains(got.stdout, `"title":"One"`) || !strings.Contains(got.stdout, `"status":null`) {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestARealBuiltSiteListsItsURLs(t *testing.T) {
+	got := run(t.Context(), "urls", corpus.Path(t, "sites", "jekyllrb.com"))
+	if got.code != exitDone || strings.Count(got.stdout, "\tallowed\t") != 210 {
+		t.Errorf("exit %d, %d lines: %s", got.code, strings.Count(got.stdout, "\n"), got.stderr)
+	}
+}
+
+func TestTheManualListsEveryCheck(t *testing.T) {
+	const path = "../../docs/checks.md"
+	manual := "# Checks\n\n<!-- Made from the code by: go test ./internal/cli -update -->\n\n" +
+		"`robotscope audit` and the Audit tab run these checks. URLs with one cause make one finding, and past 20 findings of a kind the rest are folded into one. " +
+		"The checks from `assets-blocked` on need `--check`, and the last three `--crawl`; the audit says which did not run, and why.\n\n" +
+		"| Id | Severity | When | Why it matters |\n|---|---|---|---|\n"
+	for _, check := range audit.Checks() {
+		manual += fmt.Sprintf("| `%s` | %s | %s. | %s |\n", check.ID, check.Severity, check.When, strings.ReplaceAll(check.Why, "*", `\*`))
+	}
+	if *update {
+		if err := os.WriteFile(path, []byte(manual), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if written, _ := os.ReadFile(path); string(written) != manual {
+		t.Errorf("%s is out of date; run go test ./internal/cli -update", path)
+	}
+}
+
+// TestTheManualsExamplesRun runs each command that the docs and the help show,
+// with a loopback site for example.com. What a console block shows must be printed.
+func TestTheManualsExamplesRun(t *testing.T) {
+	names, _ := filepath.Glob("../../docs/*.md")
+	var manual string
+	for _, name := range append(names, "../../README.md") {
+		content, _ := os.ReadFile(name)
+		manual += string(content)
+	}
+	for _, cmd := range append(Command().Commands(), Command()) {
+		manual += "\n" + cmd.Example + "\n"
+	}
+	const rules = "User-agent: *\nDisallow: /cart/\n"
+	files := fixture.Files{"/robots.txt": rules, "/sitemap.xml": fixture.URLSet("/"), "/news.xml": fixture.URLSet("/"), "/": fixture.HTML("")}
+	server := fixture.Serve(t, files)
+	_, lesson, _ := strings.Cut(manual, "```lesson\n")
+	lesson, _, _ = strings.Cut(lesson, "```")
+	t.Chdir(fixture.Folder(t, fixture.Files{
+		"public/robots.txt": rules, "dist/robots.txt": rules, "dist/index.html": files["/"], "old.txt": rules, "new.txt": "", "answer.txt": rules,
+		"top-pages.csv": "URL,Clicks\n/cart/a,1", "robots.expect": "allow Googlebot /\nblock GPTBot /cart/", "my-lesson.txt": lesson,
+	}))
+	sites := strings.NewReplacer("https://example.com", server.URL, "example.com", server.URL, "localhost:3000", server.URL)
+	examples := regexp.MustCompile("(?m)^ *(\\$ |- run: )?robotscope ([^#\n]+)[^\n]*\n((?:[^`$\n].*\n|\n)*)").FindAllStringSubmatchIndex
+	count := 0
+	for rest := manual; examples(rest, 1) != nil; count++ {
+		at := examples(rest, 1)[0]
+		line, shown, isConsole := rest[at[4]:at[5]], rest[at[6]:at[7]], at[2] >= 0 && rest[at[2]] == '$'
+		rest = rest[at[6]:]
+		var args []string
+		for _, word := range regexp.MustCompile(`'[^']*'|\S+`).FindAllString(sites.Replace(line), -1) {
+			args = append(args, strings.Trim(word, "'"))
+		}
+		if strings.Contains(line, ", ") || args[0] == "is" || args[0] == "shows" {
+			continue // prose
+		}
+		got := run(t.Context(), args...)
+		if got.code == exitFailed || isConsole && !strings.Contains(strings.Join(strings.Fields(got.stdout), " "), strings.Join(strings.Fields(shown), " ")) {
+			t.Errorf("robotscope %s: got %+v", line, got)
+		}
+	}
+	if count < 40 {
+		t.Errorf("found only %d examples", count)
+	}
+}

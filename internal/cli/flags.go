@@ -1,0 +1,144 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/net/http/httpguts"
+
+	"robotscope/internal/report"
+	"robotscope/internal/text"
+	"robotscope/robots"
+)
+
+// flags holds the values that need reading before they become site.Options.
+type flags struct {
+	agents, headers         []string
+	dialect, format, output string
+	rate                    float64
+	check, crawl            bool
+}
+
+const (
+	defaultTimeout  = 20 * time.Second
+	mostConnections = 256
+)
+
+func (a *app) addSharedFlags(root *cobra.Command) {
+	f, o := root.PersistentFlags(), &a.options
+	f.SortFlags = false
+	f.StringArrayVarP(&a.flags.agents, "agent", "a", nil, "the crawler's `NAME`, or its whole User-Agent header (default Googlebot)")
+	f.StringVar(&a.flags.format, "format", "text", "`FORMAT`: text, csv or jsonl; html for audit")
+	f.StringVarP(&a.flags.output, "output", "o", "", "write to `FILE`, atomically")
+	f.StringVar(&o.Robots, "robots", "", "use `FILE` in place of the site's robots.txt")
+	f.StringArrayVar(&o.Sitemaps, "sitemap", nil, "read only this sitemap, a `URL` or a file (repeatable)")
+	f.StringArrayVar(&o.URLLists, "urls", nil, "add the URLs in `FILE`: one a line, or a CSV or TSV export; - is standard input")
+	f.StringVar(&o.Origin, "origin", "", "the production `URL` that this folder, local server or staging host stands for")
+	f.StringVar(&a.flags.dialect, "dialect", "", "match as `DIALECT` google or rfc9309, whoever the agent is")
+	f.StringArrayVar(&a.flags.headers, "header", nil, "send this `HEADER`, as \"Name: value\", to the site itself (repeatable)")
+	f.StringVar(&o.UserAgent, "user-agent", "", "send this `TEXT` as User-Agent")
+	f.Float64Var(&a.flags.rate, "rate", 0, "at most `N` page requests a second, 0 for no limit (default 5, or the Crawl-delay)")
+	f.IntVar(&o.Concurrency, "concurrency", 0, "at most `N` connections (default 4; 8 on loopback)")
+	f.DurationVar(&o.Timeout, "timeout", defaultTimeout, "give up on a server that is silent for this `TIME`")
+	f.IntVar(&o.MaxPages, "max-pages", 0, "fetch at most `N` pages (default 10,000 for a crawl)")
+	f.IntVar(&o.MaxURLs, "max-urls", 0, "keep at most `N` URLs (default 20 million)")
+	f.BoolVar(&o.IgnoreRobots, "ignore-robots", false, "fetch pages that robots.txt closes to robotscope; for a site's owner")
+	f.BoolVar(&o.Insecure, "insecure", false, "accept any TLS certificate")
+
+	complete(root, "format", "text", "csv", "jsonl", "html")
+	complete(root, "dialect", "google", "rfc9309")
+	_ = root.RegisterFlagCompletionFunc("agent", func(*cobra.Command, []string, string) (names []string, _ cobra.ShellCompDirective) {
+		for _, agent := range robots.Catalogue() {
+			names = append(names, cobra.CompletionWithDesc(agent.Token, agent.Operator+", "+agent.Purpose.String()))
+		}
+		return names, cobra.ShellCompDirectiveNoFileComp
+	})
+}
+
+func complete(cmd *cobra.Command, flag string, values ...string) {
+	_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp))
+}
+
+func (a *app) addCheckFlags(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&a.flags.check, "check", false, "fetch each page, and say whether it can be indexed")
+	cmd.Flags().BoolVar(&a.flags.crawl, "crawl", false, "as --check, and follow links from the home page")
+}
+
+// readFlags checks the shared flags, and turns them into options.
+func (a *app) readFlags(cmd *cobra.Command, _ []string) (err error) {
+	f, o := &a.flags, &a.options
+	o.Stdin = a.stdin
+	if f.output == "-" {
+		f.output = ""
+	}
+	if a.format, err = report.ParseFormat(f.format); err != nil {
+		return err
+	}
+	if f.dialect != "" {
+		dialect, err := robots.ParseDialect(f.dialect)
+		if err != nil {
+			return err
+		}
+		o.Dialect = &dialect
+	}
+	if cmd.Flags().Changed("rate") {
+		o.Rate = &f.rate
+	}
+	if o.Header, err = parseHeaders(f.headers); err != nil {
+		return err
+	}
+	for name, value := range map[string]int{"concurrency": o.Concurrency, "max-pages": o.MaxPages, "max-urls": o.MaxURLs} {
+		if cmd.Flags().Changed(name) && value < 1 {
+			return fmt.Errorf("--%s must be at least 1", name)
+		}
+	}
+	switch {
+	case a.format == report.HTML && cmd.Name() != "audit":
+		return errors.New("only audit has --format html")
+	case len(f.agents) > 1 && !slices.Contains([]string{"test", "diff", "agents", "groups"}, cmd.Name()):
+		return fmt.Errorf("%s takes one --agent", cmd.Name())
+	case slices.ContainsFunc(f.agents, func(name string) bool { return text.Unquote(name) == "" }):
+		return errors.New("--agent needs a name")
+	case f.rate < 0 || math.IsNaN(f.rate):
+		return errors.New("--rate cannot be negative")
+	case o.Timeout <= 0:
+		return errors.New("--timeout must be a time such as 20s")
+	case o.Concurrency > mostConnections:
+		return fmt.Errorf("--concurrency can be at most %d", mostConnections)
+	case o.MaxURLs > math.MaxInt32:
+		return fmt.Errorf("--max-urls can be at most %s", text.Number(math.MaxInt32))
+	case !httpguts.ValidHeaderFieldValue(o.UserAgent):
+		return errors.New("--user-agent cannot hold control characters")
+	}
+	return nil
+}
+
+// parseHeaders never quotes a value in its errors, as it may be a secret.
+func parseHeaders(typed []string) (http.Header, error) {
+	header := http.Header{}
+	for _, line := range typed {
+		name, value, found := strings.Cut(line, ":")
+		name, value = strings.TrimSpace(name), strings.TrimSpace(value)
+		if !found || !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
+			return nil, errors.New(`--header takes "Name: value" on one line`)
+		}
+		header.Add(name, value)
+	}
+	return header, nil
+}
+
+// arguments checks the number of arguments, and shows the usage line if it is wrong.
+func arguments(least, most int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) < least || len(args) > most {
+			return fmt.Errorf("usage: %s (see %s --help)", strings.TrimSuffix(cmd.UseLine(), " [flags]"), cmd.CommandPath())
+		}
+		return nil
+	}
+}

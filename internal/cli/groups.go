@@ -1,0 +1,105 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"robotscope/internal/report"
+	"robotscope/internal/text"
+	"robotscope/robots"
+)
+
+func (a *app) groupsCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "groups SOURCE",
+		Short:   "List the groups of robots.txt, or the rules that one agent obeys",
+		Example: "  robotscope groups demo\n  robotscope groups demo -a Googlebot-News",
+		Args:    arguments(1, 1),
+		RunE:    func(cmd *cobra.Command, args []string) error { return a.groups(cmd.Context(), args[0]) },
+	}
+}
+
+// ruleList is one group, or the merged groups of one agent.
+type ruleList struct {
+	agents   []string
+	line     int
+	rules    []robots.Rule
+	delay    time.Duration
+	hasDelay bool
+	why      string
+}
+
+func (a *app) groups(ctx context.Context, name string) error {
+	s, err := a.open(ctx, name)
+	if err != nil {
+		return err
+	}
+	file, err := a.rulesOf(s)
+	if err != nil {
+		return err
+	}
+	var lists []ruleList
+	if a.flags.agents != nil {
+		for _, agent := range a.agents() {
+			lists = append(lists, rulesFor(file.Select(agent)))
+		}
+	} else {
+		for _, group := range file.Groups {
+			list := ruleList{agents: group.Names(), line: group.Line(), rules: group.Rules}
+			if group.Delays != nil {
+				list.delay, list.hasDelay = robots.ParseDelay(group.Delays[0].Value)
+			}
+			lists = append(lists, list)
+		}
+	}
+	if lists == nil && file.Availability == robots.Served {
+		a.note("robots.txt has no groups, so everything is allowed")
+	}
+	return a.print(a.layOutGroups(lists))
+}
+
+func rulesFor(selection robots.Selection) ruleList {
+	list := ruleList{rules: selection.Rules(), why: selection.Why()}
+	list.delay, list.hasDelay = selection.CrawlDelay()
+	if selection.Groups != nil {
+		list.agents, list.line = []string{selection.Token}, selection.File.Groups[selection.Groups[0]].Line()
+	}
+	return list
+}
+
+func (a *app) layOutGroups(lists []ruleList) []byte {
+	out, forPerson := a.screen()
+	table := report.NewTable(a.format, "agents line rules crawl_delay why").Header()
+	for i, list := range lists {
+		if !forPerson {
+			rules := make([]string, len(list.rules))
+			for k, rule := range list.rules {
+				rules[k] = rule.String()
+			}
+			table.List(list.agents).Int(list.line).List(rules).FloatIf(list.delay.Seconds(), list.hasDelay).Text(list.why)
+			continue
+		}
+		if i > 0 {
+			out.add("")
+		}
+		if list.why != "" {
+			out.add(report.Painted(out.Strong, text.Safe(list.why), out.width)...)
+		} else {
+			out.add(report.Hang(out.Muted(fmt.Sprintf("%5d  ", list.line)), report.Painted(out.Strong, text.Safe(strings.Join(list.agents, ", ")), out.width-7))...)
+		}
+		for _, rule := range list.rules {
+			out.add(out.Muted(fmt.Sprintf("%5d    ", rule.Line)) + out.Allowed(rule.Allow)(text.Safe(rule.String())))
+		}
+		if list.hasDelay {
+			out.add(fmt.Sprintf("         Crawl-delay: %g", list.delay.Seconds()))
+		}
+	}
+	if forPerson {
+		return out.bytes()
+	}
+	return table.Take()
+}

@@ -1,0 +1,93 @@
+package cli
+
+import (
+	"io"
+	"os"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+	"github.com/charmbracelet/x/term"
+
+	"robotscope/internal/report"
+)
+
+func terminalWidth(w io.Writer) (width int, isTerminal bool) {
+	file, ok := w.(*os.File)
+	if !ok || !term.IsTerminal(file.Fd()) {
+		return pipedWidth, false
+	}
+	if width, _, _ = term.GetSize(file.Fd()); width < 20 {
+		width = 80
+	}
+	return width, true
+}
+
+// pipedWidth is wide enough that sentences stay on one line for grep.
+const pipedWidth = 1000
+
+func terminalPalette() report.Palette {
+	if os.Getenv("NO_COLOR") != "" || os.Getenv("TERM") == "dumb" {
+		return report.NoColour()
+	}
+	return report.BasicColours()
+}
+
+// screen collects text that is laid out for a person.
+type screen struct {
+	report.Palette
+	width int
+	lines []string
+}
+
+// screen reports whether the output is text on a terminal. Otherwise it gives
+// a screen without colour, for the few outputs that are prose even in a pipe.
+func (a *app) screen() (s *screen, forPerson bool) {
+	width, isTerminal := terminalWidth(a.stdout)
+	if !isTerminal || a.flags.output != "" || a.format != report.Text {
+		return &screen{Palette: report.NoColour(), width: pipedWidth}, false
+	}
+	return &screen{Palette: terminalPalette(), width: min(width, 120)}, true
+}
+
+func (s *screen) add(lines ...string) { s.lines = append(s.lines, lines...) }
+
+// columns adds rows with their cells aligned.
+func (s *screen) columns(rows [][]string) {
+	var widths []int
+	for _, row := range rows {
+		for i, cell := range row[:len(row)-1] {
+			if i == len(widths) {
+				widths = append(widths, 0)
+			}
+			widths[i] = max(widths[i], ansi.StringWidth(cell))
+		}
+	}
+	for _, row := range rows {
+		for i := range row[:len(row)-1] {
+			row[i] = report.Pad(row[i], widths[i])
+		}
+		s.add(strings.TrimRight(strings.Join(row, "  "), " "))
+	}
+}
+
+func (s *screen) bytes() []byte {
+	if s.lines == nil {
+		return nil
+	}
+	return []byte(strings.Join(s.lines, "\n") + "\n")
+}
+
+// write sends the result to standard output, or atomically to the file of -o.
+func (a *app) write(content func(io.Writer) error) error {
+	if a.flags.output == "" {
+		return content(a.stdout)
+	}
+	return report.WriteFile(a.flags.output, content)
+}
+
+func (a *app) print(content []byte) error {
+	return a.write(func(w io.Writer) error {
+		_, err := w.Write(content)
+		return err
+	})
+}

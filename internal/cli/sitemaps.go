@@ -1,0 +1,74 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"robotscope/internal/report"
+	"robotscope/internal/site"
+	"robotscope/internal/text"
+	"robotscope/sitemap"
+)
+
+func (a *app) sitemapsCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "sitemaps SOURCE",
+		Short:   "List the tree of sitemap files",
+		Example: "  robotscope sitemaps demo\n  robotscope sitemaps https://example.com/news.xml --format jsonl",
+		Args:    arguments(1, 1),
+		RunE:    func(cmd *cobra.Command, args []string) error { return a.sitemaps(cmd.Context(), args[0]) },
+	}
+}
+
+func (a *app) sitemaps(ctx context.Context, name string) error {
+	s, err := a.open(ctx, name)
+	if err != nil {
+		return err
+	}
+	snapshot := a.load(ctx, s)
+	if err := snapshot.Unreadable(); err != nil {
+		return err
+	}
+	out, forPerson := a.screen()
+	var rows [][]string
+	table := report.NewTable(a.format, "url parent format status urls error found bytes problems").Header()
+	for _, i := range snapshot.SitemapTree() {
+		file, parent, failure := snapshot.Sitemap(i), "", ""
+		if file.Parent >= 0 {
+			parent = snapshot.Sitemap(file.Parent).URL
+		}
+		if file.Err != nil {
+			failure = file.Err.Error()
+		}
+		problems := make([]string, len(file.Problems))
+		for k, p := range file.Problems {
+			problems[k] = fmt.Sprintf("line %d: %s", p.Line, p.Message)
+		}
+		count := file.Pages
+		if file.Format == sitemap.Index {
+			count = file.Entries
+		}
+		table.Text(file.URL).Text(parent).Text(file.Format.String()).Int(file.Status).Int(count).Text(failure).
+			Text(file.Via.String()).Int(int(file.Size)).List(problems)
+		state, tone := report.SitemapState(file)
+		if failure == "" && len(problems) > 0 {
+			failure = text.Count(len(problems), "problem")
+		}
+		rows = append(rows, []string{
+			strings.Repeat("  ", file.Depth) + text.Safe(file.URL), file.Format.String(), text.Size(file.Size),
+			out.Tone(tone)(state), out.Muted(text.Safe(failure)),
+		})
+		if file.State == site.Skipped && s.Source.Kind == site.RobotsFile {
+			a.incomplete(file.URL + ": " + failure)
+		}
+	}
+	a.reportOn(snapshot)
+	if !forPerson {
+		return a.print(table.Take())
+	}
+	out.columns(rows)
+	return a.print(out.bytes())
+}

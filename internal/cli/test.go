@@ -1,0 +1,187 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"robotscope/fetch"
+	"robotscope/internal/report"
+	"robotscope/internal/site"
+	"robotscope/internal/text"
+	"robotscope/robots"
+)
+
+type testOptions struct {
+	explain bool
+	expect  string
+}
+
+func (a *app) testCommand() *cobra.Command {
+	var o testOptions
+	cmd := &cobra.Command{
+		Use:   "test SOURCE [PATH|URL]...",
+		Short: "Say whether agents may fetch some paths, and which line decides",
+		Long:  "Say whether agents may fetch some paths, and which line decides.\nExits 1 if any is blocked or, with --expect, if any expectation is missed.",
+		Example: `  robotscope test demo /shop/ '/shop/?sort=price' -a Googlebot -a GPTBot
+  robotscope test demo /sellers/ --explain
+  robotscope test ./public/robots.txt --expect robots.expect`,
+		Args: arguments(1, math.MaxInt),
+		RunE: func(cmd *cobra.Command, args []string) error { return a.test(cmd.Context(), args[0], args[1:], o) },
+	}
+	cmd.Flags().BoolVar(&o.explain, "explain", false, "tell each step of each verdict")
+	cmd.Flags().StringVar(&o.expect, "expect", "", "check the lines of `FILE`, such as \"allow Googlebot /shop/\" and \"block GPTBot /\"")
+	return cmd
+}
+
+// trial is one verdict that was asked for.
+type trial struct {
+	agent    robots.Agent
+	ruling   site.Ruling
+	expected *site.Expectation
+}
+
+func (t trial) failed() bool {
+	allowed := t.ruling.Verdict.Allowed()
+	if t.expected != nil && !t.expected.Allow {
+		return allowed == site.Yes
+	}
+	return allowed == site.No
+}
+
+func (t trial) expectation() string {
+	if t.expected == nil {
+		return ""
+	}
+	return verdictWord(t.expected.Allow)
+}
+
+func verdictWord(allowed bool) string {
+	if allowed {
+		return "allowed"
+	}
+	return "blocked"
+}
+
+func (a *app) test(ctx context.Context, name string, targets []string, o testOptions) (err error) {
+	var expectations []site.Expectation
+	if o.expect != "" {
+		if o.expect == "-" && name == "-" {
+			return errors.New("standard input can be read only once")
+		}
+		if expectations, err = site.ReadExpectations(o.expect, a.stdin); err != nil {
+			return err
+		}
+	}
+	typed := slices.Clone(targets)
+	for _, e := range expectations {
+		typed = append(typed, e.Target)
+	}
+	a.options.Typed = typed
+	s, err := a.open(ctx, name)
+	if err != nil {
+		return err
+	}
+	if s.MayLearnOrigin() && slices.ContainsFunc(typed, func(url string) bool { return fetch.Origin(url) != "" && !s.IsOwn(url) }) {
+		a.load(ctx, s)
+		a.note(s.Notes()...)
+	}
+	if s.Source.Test != "" && targets == nil {
+		targets = []string{s.Source.Test}
+	}
+	if targets = append(targets, s.ExtraURLs()...); len(targets)+len(expectations) == 0 {
+		targets = []string{"/"}
+	}
+	trials, err := a.runTrials(ctx, s, targets, expectations, o.expect)
+	if err != nil {
+		return err
+	}
+	snapshot := s.Snapshot()
+	a.incomplete(snapshot.Gaps()...)
+	err = a.print(a.layOutTrials(trials, o))
+	for _, t := range trials {
+		a.incomplete(t.ruling.Robots.Doubt())
+		a.negative = a.negative || t.failed()
+		if t.failed() && t.expected != nil {
+			fmt.Fprintln(a.stderr, text.Safe(fmt.Sprintf("%s:%d: expected %s to be %s for %s, but it is %s: %s",
+				o.expect, t.expected.Line, t.ruling.URL, t.expectation(), t.agent.Token, t.ruling.Verdict, t.ruling.Why())))
+		}
+	}
+	return err
+}
+
+func (a *app) runTrials(ctx context.Context, s *site.Site, targets []string, expectations []site.Expectation, file string) ([]trial, error) {
+	var trials []trial
+	for _, agent := range a.agents() {
+		judge := s.Judge(agent)
+		for _, target := range targets {
+			url, err := s.Locate(target)
+			if err != nil {
+				return nil, err
+			}
+			trials = append(trials, trial{agent: agent, ruling: judge.Rule(ctx, url)})
+		}
+	}
+	judges := map[string]*site.Judge{}
+	for i, e := range expectations {
+		url, err := s.Locate(e.Target)
+		if err != nil {
+			return nil, fmt.Errorf("%s:%d: %w", file, e.Line, err)
+		}
+		if judges[e.Agent] == nil {
+			judges[e.Agent] = s.Judge(a.agent(e.Agent))
+		}
+		trials = append(trials, trial{judges[e.Agent].Agent, judges[e.Agent].Rule(ctx, url), &expectations[i]})
+	}
+	return trials, ctx.Err()
+}
+
+func (a *app) layOutTrials(trials []trial, o testOptions) []byte {
+	out, forPerson := a.screen()
+	if forPerson || o.explain && a.format == report.Text {
+		var rows [][]string
+		for _, t := range trials {
+			verdict := t.ruling.Verdict
+			row := []string{
+				out.Sign(verdict.Allowed()) + " " + out.Answer(verdict.Allowed())(verdict.String()),
+				text.Safe(t.agent.Token), text.Safe(t.ruling.URL), out.Muted(text.Safe(t.ruling.Why())),
+			}
+			if t.expected != nil && t.failed() {
+				row[3] += out.Bad("  expected " + t.expectation())
+			}
+			if rows = append(rows, row); o.explain {
+				out.add(strings.Join(row, "  "))
+				out.add(report.Hang("  ", out.Trace(t.ruling.Explain(), out.width-2))...)
+				out.add("")
+			}
+		}
+		if !o.explain {
+			out.columns(rows)
+		}
+		return out.bytes()
+	}
+	columns, detailed := "url agent allowed line rule reason", a.format != report.Text
+	if detailed {
+		columns += " token expected"
+	}
+	if o.explain {
+		columns += " trace"
+	}
+	table := report.NewTable(a.format, columns).Header()
+	for _, t := range trials {
+		r := t.ruling
+		table.Text(r.URL).Text(t.agent.Name).Verdict(r.Verdict).Int(r.Verdict.Line()).Text(r.Rule()).Text(r.Why())
+		if detailed {
+			table.Text(t.agent.Token).Text(t.expectation())
+		}
+		if o.explain {
+			table.List(slices.DeleteFunc(out.Trace(r.Explain(), out.width), func(line string) bool { return line == "" }))
+		}
+	}
+	return table.Take()
+}

@@ -1,0 +1,146 @@
+// Package page reads what one response says about itself: its directives, its
+// canonical, and if wanted its links and assets.
+package page
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/PuerkitoBio/goquery"
+	"golang.org/x/net/html/charset"
+
+	"robotscope/robots"
+)
+
+// MaxSize is the most that is read of a page, as for Google's most patient crawlers.
+const MaxSize = 15_000_000
+
+// Depth is how much of a page is wanted. The less, the less must be parsed.
+type Depth uint8
+
+// The depths.
+const (
+	Head   Depth = iota // Facts only
+	Assets              // and the style sheets and scripts
+	Whole               // and the links and images
+)
+
+// Facts is what is kept for each of many pages, so it holds no part of the body.
+type Facts struct {
+	HTML         bool
+	Title        string
+	Directives   []robots.Directive
+	Canonicals   []Canonical
+	Alternates   []Alternate
+	Refresh      string // where a refresh leads, if to another URL
+	RefreshDelay int    // in seconds
+}
+
+// Canonical is a URL that a page names as its own.
+type Canonical struct {
+	URL        string
+	FromHeader bool
+}
+
+// Alternate is an hreflang link.
+type Alternate struct{ Lang, URL string }
+
+// Page is Facts with what is too large to keep.
+type Page struct {
+	Facts
+	Links  []Link
+	Assets []Asset
+}
+
+// Link is an <a href> to an http(s) URL.
+type Link struct {
+	URL      string
+	Text     string // its first piece of text
+	NoFollow bool   // by its own rel
+}
+
+// Asset is a file that is needed to draw the page.
+type Asset struct {
+	URL  string
+	Kind AssetKind
+}
+
+// AssetKind is what an asset is.
+type AssetKind uint8
+
+// The kinds of asset.
+const (
+	Style AssetKind = iota
+	Script
+	Image
+)
+
+func (k AssetKind) String() string { return [...]string{"style sheet", "script", "image"}[k] }
+
+var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
+// Read reads a response from url. The body is read only if it may be HTML. If
+// it breaks off, the page holds what came before.
+func Read(url string, header http.Header, body io.Reader, depth Depth) (Page, error) {
+	r := reader{url: url, base: url, depth: depth}
+	r.readHeader(header)
+	contentType := header.Get("Content-Type")
+	if contentType != "" && !isHTML(contentType) {
+		return r.Page, nil
+	}
+	buffer := buffers.Get().(*bytes.Buffer)
+	defer buffers.Put(buffer)
+	buffer.Reset()
+	decoded, err := charset.NewReader(io.LimitReader(body, MaxSize+1), contentType)
+	if err == nil {
+		_, err = buffer.ReadFrom(decoded)
+	} else if errors.Is(err, io.EOF) {
+		err = nil
+	}
+	content := bytes.TrimPrefix(buffer.Bytes(), []byte("\uFEFF"))
+	if r.HTML = contentType != "" || isHTML(http.DetectContentType(content)); !r.HTML {
+		return r.Page, err
+	}
+	document, parseErr := goquery.NewDocumentFromReader(bytes.NewReader(wantedPart(content, depth)))
+	if parseErr == nil {
+		r.readDocument(document.Get(0))
+	}
+	return r.Page, errors.Join(err, parseErr)
+}
+
+func isHTML(contentType string) bool {
+	kind, _, _ := strings.Cut(strings.ToLower(contentType), ";")
+	return slices.Contains([]string{"text/html", "application/xhtml+xml"}, strings.TrimSpace(kind))
+}
+
+// wantedPart is the head alone, if no tag that matters at this depth follows it.
+// That holds even if the end of the head is only quoted in a script.
+func wantedPart(content []byte, depth Depth) []byte {
+	if depth == Whole {
+		return content
+	}
+	end := len(content)
+	for at := 0; ; {
+		next := bytes.IndexByte(content[at:], '<')
+		if next < 0 {
+			return content[:end]
+		}
+		at += next + 1
+		starts := func(tag string) bool {
+			return len(content)-at >= len(tag) && content[at]|0x20 == tag[0] && bytes.EqualFold(content[at:at+len(tag)], []byte(tag))
+		}
+		switch {
+		case end == len(content):
+			if starts("/head>") && bytes.LastIndexByte(content[:at-1], '<') < bytes.LastIndexByte(content[:at-1], '>') {
+				end = at - 1
+			}
+		case starts("meta"), starts("link"), starts("title"), starts("base"), depth == Assets && starts("script"):
+			return content
+		}
+	}
+}

@@ -1,0 +1,109 @@
+package report
+
+import (
+	"io"
+	"iter"
+	"runtime"
+	"sync/atomic"
+
+	"robotscope/internal/site"
+)
+
+const (
+	pageColumns    = "url allowed line lastmod sitemap"
+	checkedColumns = pageColumns + " status indexable reason canonical title redirect depth from"
+)
+
+// Pages writes batches of pages in order, with what checks found if checked is set.
+func Pages(w io.Writer, format Format, checked bool, batches iter.Seq[site.Batch]) error {
+	columns := pageColumns
+	if checked {
+		columns = checkedColumns
+	}
+	if _, err := w.Write(NewTable(format, columns).Header().Take()); err != nil {
+		return err
+	}
+	return InOrder(w, batches, func() func(site.Batch) []byte {
+		t := NewTable(format, columns)
+		return func(batch site.Batch) []byte {
+			for p := range batch {
+				t.Text(p.Prefix, p.Path).Verdict(p.Verdict).Int(p.Verdict.Line()).listing(p)
+				if checked {
+					t.visit(p.Visit(), p.Indexing()).arrival(p)
+				}
+			}
+			return t.Take()
+		}
+	})
+}
+
+// Chain is one page as a row of Pages with checks.
+func Chain(format Format, chain site.Chain) []byte {
+	t := NewTable(format, checkedColumns).Header()
+	t.Text(chain.Ruling.URL).Verdict(chain.Ruling.Verdict).Int(chain.Ruling.Verdict.Line())
+	if chain.Listed == nil {
+		t.Text("").Text("")
+	} else {
+		t.listing(chain.Listed)
+	}
+	return t.visit(chain.Visit, chain.Indexing).Null().Text("").Take()
+}
+
+func (t *Table) listing(p *site.Page) {
+	start := t.openText()
+	t.buffer = p.AppendLastMod(t.buffer)
+	t.closeText(start)
+	t.close()
+	if file := p.Sitemap(); file != nil {
+		t.Text(file.URL)
+	} else {
+		t.Text("")
+	}
+}
+
+func (t *Table) visit(visit *site.Visit, indexing site.Indexing) *Table {
+	if visit == nil {
+		visit = new(site.Visit)
+	}
+	word := [...]string{site.Unknown: "unknown", site.Yes: "indexable", site.No: "not indexable"}[indexing.Indexable]
+	return t.IntIf(visit.Status, visit.Status != 0).Answer(indexing.Indexable, word).
+		Text(indexing.Reason).Text(indexing.Canonical).Text(visit.Title).Text(visit.Target())
+}
+
+func (t *Table) arrival(p *site.Page) {
+	arrival, reached := p.Arrival()
+	t.IntIf(arrival.Depth, reached && arrival.Depth >= 0).Text(p.LinkedFrom())
+}
+
+// InOrder encodes batches on all cores and writes the results in order, each as
+// soon as it can. An encoder may reuse the bytes that it returned before.
+func InOrder(w io.Writer, batches iter.Seq[site.Batch], newEncoder func() func(site.Batch) []byte) error {
+	idle := make(chan func(site.Batch) []byte, 2*runtime.GOMAXPROCS(0))
+	for range cap(idle) {
+		idle <- newEncoder()
+	}
+	// Each batch waits for the result of the write before it, and passes on its own.
+	turn := make(chan error, 1)
+	turn <- nil
+	var failed atomic.Bool
+	for batch := range batches {
+		encode, before, after := <-idle, turn, make(chan error, 1)
+		if failed.Load() {
+			break
+		}
+		turn = after
+		go func() {
+			rows := encode(batch)
+			err := <-before
+			if err == nil && len(rows) > 0 {
+				_, err = w.Write(rows)
+			}
+			if err != nil {
+				failed.Store(true)
+			}
+			after <- err
+			idle <- encode
+		}()
+	}
+	return <-turn
+}

@@ -1,0 +1,120 @@
+package report
+
+import (
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"robotscope/internal/audit"
+	"robotscope/internal/site"
+	"robotscope/robots"
+)
+
+// Paint styles a piece of safe text for a terminal.
+type Paint func(string) string
+
+// Palette is the paints for people's output, named by role. Words and signs
+// carry every meaning too, so nothing is lost without colour.
+type Palette struct {
+	Good, Bad, Warning, Info, Muted, Strong Paint
+}
+
+func plain(s string) string { return s }
+
+// NoColour paints nothing.
+func NoColour() Palette { return Palette{plain, plain, plain, plain, plain, plain} }
+
+// BasicColours uses the terminal's own colours, which suit its background.
+func BasicColours() Palette {
+	var none ansi.Style
+	return Palette{
+		Good: none.ForegroundColor(ansi.Green).Styled, Bad: none.ForegroundColor(ansi.Red).Styled,
+		Warning: none.ForegroundColor(ansi.Yellow).Styled, Info: none.ForegroundColor(ansi.Cyan).Styled,
+		Muted: none.Faint().Styled, Strong: none.Bold().Styled,
+	}
+}
+
+// Tone is the paint for a fact's tone.
+func (p Palette) Tone(tone site.Tone) Paint {
+	return [...]Paint{site.Neutral: plain, site.Good: p.Good, site.Doubtful: p.Warning, site.Bad: p.Bad}[tone]
+}
+
+// Answer is the paint for yes, no or unknown.
+func (p Palette) Answer(a site.Answer) Paint { return p.Tone(site.ToneOf(a)) }
+
+// Sign is ✓, ✗ or ?, painted.
+func (p Palette) Sign(a site.Answer) string {
+	return p.Answer(a)([...]string{site.Unknown: "?", site.Yes: "✓", site.No: "✗"}[a])
+}
+
+// Allowed is the paint for a rule or a verdict that is known.
+func (p Palette) Allowed(allowed bool) Paint {
+	if allowed {
+		return p.Good
+	}
+	return p.Bad
+}
+
+// Access is the paint for how much an agent may fetch.
+func (p Palette) Access(a robots.Access) Paint {
+	return [...]Paint{robots.AccessAll: p.Good, robots.AccessPart: p.Warning, robots.AccessNone: p.Bad}[a]
+}
+
+// Severity is the paint for a finding.
+func (p Palette) Severity(s audit.Severity) Paint {
+	return [...]Paint{audit.Note: p.Info, audit.Warning: p.Warning, audit.Error: p.Bad}[s]
+}
+
+// Mark is a severity's sign, painted.
+func (p Palette) Mark(s audit.Severity) string {
+	return p.Severity(s)([...]string{audit.Note: "•", audit.Warning: "!", audit.Error: "✗"}[s])
+}
+
+// Wrap breaks text into lines of at most width cells, at spaces where it can.
+func Wrap(s string, width int) []string {
+	var lines []string
+	width = max(width, 2) // a wide letter must fit
+	for paragraph := range strings.SplitSeq(s, "\n") {
+		line, used := "", 0
+		for i, word := range strings.Split(paragraph, " ") {
+			size := ansi.StringWidth(word)
+			switch {
+			case i == 0:
+			case used+1+size <= width || size > width && used+8 < width:
+				line, used = line+" ", used+1
+			default:
+				lines, line, used = append(lines, strings.TrimRight(line, " ")), "", 0
+			}
+			if line, used = line+word, used+size; used > width {
+				pieces := strings.Split(ansi.Hardwrap(line, width, true), "\n")
+				lines, line = append(lines, pieces[:len(pieces)-1]...), pieces[len(pieces)-1]
+				used = ansi.StringWidth(line)
+			}
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
+
+// Painted wraps text and paints each line on its own, so that lines can be cut apart.
+func Painted(paint Paint, s string, width int) []string {
+	lines := Wrap(s, width)
+	for i := range lines {
+		lines[i] = paint(lines[i])
+	}
+	return lines
+}
+
+// Hang puts a label before the first of some lines, and indents the others to match.
+func Hang(label string, lines []string) []string {
+	indent := strings.Repeat(" ", ansi.StringWidth(label))
+	for i := range lines {
+		lines[i], label = label+lines[i], indent
+	}
+	return lines
+}
+
+// Pad fills text with spaces to a width in cells.
+func Pad(s string, width int) string {
+	return s + strings.Repeat(" ", max(width-ansi.StringWidth(s), 0))
+}

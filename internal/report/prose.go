@@ -1,0 +1,221 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"robotscope/internal/audit"
+	"robotscope/internal/site"
+	"robotscope/internal/text"
+	"robotscope/robots"
+	"robotscope/sitemap"
+)
+
+// Trace lays out the steps of a verdict for people.
+func (p Palette) Trace(trace robots.Trace, width int) (lines []string) {
+	legend, previous := "§ RFC 9309", robots.StepFile
+	for _, step := range trace.Steps {
+		if (step.Kind == robots.StepRule) != (previous == robots.StepRule) {
+			lines = append(lines, "")
+		}
+		previous = step.Kind
+		if step.Kind == robots.StepRule {
+			legend = "^ matched  ~ taken by *  § RFC 9309"
+			lines = append(lines, p.rule(step, trace.Path, width)...)
+			continue
+		}
+		sentence, paint := text.Safe(step.Text), Paint(plain)
+		switch step.Kind {
+		case robots.StepDecision:
+			paint = p.Strong
+		case robots.StepNearMiss:
+			sentence, paint = "Near miss: "+sentence, p.Warning
+		case robots.StepDialect:
+			paint = p.Warning
+		default:
+		}
+		if step.Section != "" {
+			sentence += " §" + step.Section
+		}
+		wrapped := Wrap(sentence, width)
+		for i, line := range wrapped {
+			words, cited := strings.CutSuffix(line, "§"+step.Section)
+			if wrapped[i] = paint(words); cited {
+				wrapped[i] += p.Muted("§" + step.Section)
+			}
+		}
+		lines = append(lines, wrapped...)
+	}
+	return append(lines, Painted(p.Muted, legend, width)...)
+}
+
+func (p Palette) rule(step robots.Step, path string, width int) []string {
+	number, paint := fmt.Sprintf("%2d  ", step.Line), p.Allowed(step.Allow)
+	outcome := p.Muted(fmt.Sprintf("length %d  loses", step.Length))
+	if step.Wins {
+		outcome = p.Muted(fmt.Sprintf("length %d  ", step.Length)) + p.Strong("wins")
+	}
+	const ruleColumn, outcomeColumn = 22, 17
+	width = max(width-len(number), 8)
+	lines := Painted(paint, text.Safe(step.Text), width)
+	if len(lines) == 1 && max(len(step.Text), ruleColumn)+outcomeColumn <= width {
+		lines[0] = Pad(lines[0], ruleColumn) + " " + outcome
+	} else {
+		lines = append(lines, outcome)
+	}
+	for at := 0; at < len(path) && at < len(step.Marks); at += width {
+		lines = append(lines, path[at:min(at+width, len(path))], paint(step.Marks[at:min(at+width, len(step.Marks))]))
+	}
+	return Hang(p.Muted(number), lines)
+}
+
+// Facts lays out a page's chain of reasons, with the labels in a column.
+func (p Palette) Facts(facts []site.Fact, width int) (lines []string) {
+	const labelColumn = 14
+	for _, fact := range facts {
+		lines = append(lines, Hang(p.Muted(Pad(fact.Label, labelColumn)), Painted(p.Tone(fact.Tone), Shown(fact.Text), width-labelColumn))...)
+	}
+	return lines
+}
+
+// Conclusion is the sentence that ends a chain.
+func (p Palette) Conclusion(chain site.Chain, width int) []string {
+	return Hang(p.Sign(chain.Indexing.Indexable)+" ", Painted(p.Strong, Shown(chain.Sentence), width-2))
+}
+
+// Evidence lays out what a finding rests on, why it matters, and its fix.
+func (p Palette) Evidence(f *audit.Finding, width int) (lines []string) {
+	for _, example := range f.Examples {
+		lines = append(lines, Hang("  ", Wrap(Shown(example), width-2))...)
+	}
+	if len(f.Rows) > len(f.Examples) {
+		lines = append(lines, p.Muted("  and "+text.Number(len(f.Rows)-len(f.Examples))+" more"))
+	}
+	lines = append(lines, Hang(p.Muted("Why  "), Wrap(f.Check.Why, width-5))...)
+	return append(lines, Hang(p.Muted("Fix  "), Wrap(text.Safe(f.Fix), width-5))...)
+}
+
+// Shown is text with URLs in it, as people read them and safe for a terminal.
+func Shown(s string) string { return text.Safe(text.Readable(s)) }
+
+// Bar draws the shares of a tally in some cells. The shapes differ as the colours do.
+func (p Palette) Bar(tally site.Tally, cells int) string {
+	share := func(n int) int {
+		if n == 0 {
+			return 0
+		}
+		return max((2*n*cells/tally.Total()+1)/2, 1) // even a few get a cell
+	}
+	blocked := min(share(tally.Blocked), cells)
+	if tally.Allowed > 0 && blocked == cells && cells > 1 {
+		blocked--
+	}
+	unknown := min(share(tally.Unknown), cells-blocked)
+	if tally.Total() == 0 || cells < 1 {
+		return strings.Repeat(" ", max(cells, 0))
+	}
+	return p.Good(strings.Repeat("█", cells-blocked-unknown)) + p.Bad(strings.Repeat("▒", blocked)) + p.Muted(strings.Repeat("·", unknown))
+}
+
+// Progress tells how far a page check has got.
+func Progress(p site.Progress) string {
+	state := fmt.Sprintf("%s of %s", text.Number(p.Done), text.Number(p.Total))
+	switch {
+	case p.Paused:
+		return state + ", paused"
+	case p.Rate >= 10:
+		return fmt.Sprintf("%s, %.0f/s, %s left", state, p.Rate, p.Left)
+	case p.Rate > 0:
+		return fmt.Sprintf("%s, %.1f/s, %s left", state, p.Rate, p.Left)
+	default:
+		return state
+	}
+}
+
+// Gauge draws how much of some work is done.
+func (p Palette) Gauge(done, total, cells int) string {
+	full := min(done*cells/max(total, 1), cells)
+	return p.Info(strings.Repeat("━", full)) + p.Muted(strings.Repeat("─", cells-full))
+}
+
+// Totals counts a tally in words, as "212 crawlable, 9 blocked".
+func Totals(tally site.Tally) string {
+	totals := fmt.Sprintf("%s crawlable, %s blocked", text.Number(tally.Allowed), text.Number(tally.Blocked))
+	if tally.Unknown > 0 {
+		totals += ", " + text.Number(tally.Unknown) + " unknown"
+	}
+	return totals
+}
+
+// Admitted says who is let in, the fewest first since they are the news.
+func (p Palette) Admitted(a site.Admission, mostNamed int) string {
+	var parts []string
+	for _, access := range []robots.Access{robots.AccessNone, robots.AccessPart, robots.AccessAll} {
+		agents := a.Agents[access]
+		word := [...]string{robots.AccessAll: "everywhere", robots.AccessPart: "in part", robots.AccessNone: "shut out"}[access]
+		switch {
+		case len(agents) == 0:
+		case len(agents) == a.Len():
+			parts = append(parts, p.Access(access)(fmt.Sprintf("all %d %s", len(agents), word)))
+		case access == robots.AccessNone && mostNamed > 0:
+			parts = append(parts, p.Bad(fmt.Sprintf("%d %s", len(agents), word))+p.Muted(" ("+site.NameAgents(agents, mostNamed)+")"))
+		default:
+			parts = append(parts, p.Access(access)(fmt.Sprintf("%d %s", len(agents), word)))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+// SitemapState says in a few words what reading a sitemap gave.
+func SitemapState(file *site.Sitemap) (string, site.Tone) {
+	count := text.Count(file.Pages, "URL")
+	if file.Format == sitemap.Index {
+		count = text.Count(len(file.Children), "file")
+	}
+	switch file.State {
+	case site.Waiting:
+		return "loading", site.Neutral
+	case site.Skipped:
+		return "not read", site.Doubtful
+	case site.Repeated:
+		return "a repeat", site.Neutral
+	case site.Looped:
+		return "a loop", site.Bad
+	case site.Failed:
+		if file.Pages > 0 {
+			return count + ", broken", site.Bad
+		}
+		return "unreadable", site.Bad
+	default:
+		if len(file.Problems) > 0 {
+			return count, site.Doubtful
+		}
+		return count, site.Good
+	}
+}
+
+// AccessWord is all, part or none, or for AI training perhaps "no preference".
+func AccessWord(m *robots.Matcher) string {
+	if reason := m.Match("/").Reason; reason == robots.NoPreference {
+		return reason.String()
+	}
+	return m.Access().String()
+}
+
+// TokenChain lists the groups that an agent looks for, in order.
+func TokenChain(agent robots.Agent) string {
+	chain := append([]string{"its own"}, agent.Fallbacks...)
+	switch {
+	case agent.SkipsStar:
+		return strings.Join(chain, ", ") + " only"
+	case agent.Known && agent.FollowsStar == robots.Unconfirmed:
+		return strings.Join(chain, ", ") + ", * (unconfirmed)"
+	default:
+		return strings.Join(chain, ", ") + ", *"
+	}
+}
+
+// Flips counts the known URLs that a change flips.
+func Flips(change site.Change) string {
+	return fmt.Sprintf("%s newly blocked, %s newly allowed", text.Number(len(change.Blocked)), text.Number(len(change.Allowed)))
+}

@@ -1,0 +1,130 @@
+package report
+
+import (
+	"encoding/csv"
+	"encoding/json"
+	"errors"
+	"io"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/PuerkitoBio/goquery"
+	"github.com/charmbracelet/x/ansi"
+
+	"robotscope/internal/audit"
+	"robotscope/internal/fixture"
+	"robotscope/internal/site"
+	"robotscope/internal/text"
+	"robotscope/robots"
+)
+
+func hostileText(r *rand.Rand) (s string) {
+	pieces := []string{"=", "+", "-", "@", " ", "\t", "\r", "\n", `"`, ",", ";", `\`, "a", "word", "中", "\x1b[2J", "\u202e", "\u009b", "😀"}
+	for range r.IntN(12) {
+		s += pieces[r.IntN(len(pieces))]
+	}
+	return s
+}
+
+func TestAnyTextStaysOneHarmlessCell(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 1))
+	for range 3000 {
+		cell := hostileText(r)
+		row := func(format Format) string {
+			line := strings.TrimSuffix(string(NewTable(format, "a b").Text(cell).List([]string{cell}).Take()), "\n")
+			if bare := strings.Replace(line, "\t", "", 1); text.Safe(bare) != bare {
+				t.Fatalf("a terminal would obey %q", line)
+			}
+			return line
+		}
+		var object struct {
+			A string
+			B []string
+		}
+		if err := json.Unmarshal([]byte(row(JSONL)), &object); err != nil || object.A != cell || object.B[0] != cell {
+			t.Fatalf("%q became %s: %v", cell, row(JSONL), err)
+		}
+		cells, err := csv.NewReader(strings.NewReader(row(CSV))).Read()
+		if err != nil || len(cells) != 2 || strings.TrimPrefix(cells[0], "'") != text.Safe(cell) || strings.IndexAny(strings.TrimSpace(cells[0]), "=+-@") == 0 {
+			t.Fatalf("%q became %s: %v", cell, row(CSV), err)
+		}
+		if strings.Count(row(Text), "\t") != 1 {
+			t.Fatalf("%q became %q", cell, row(Text))
+		}
+	}
+}
+
+func TestWrapLosesNothingAndNeverOverflows(t *testing.T) {
+	r := rand.New(rand.NewPCG(2, 2))
+	for range 2000 {
+		sentence, width := text.Safe(hostileText(r)+" "+hostileText(r)), 2+r.IntN(20)
+		lines := Wrap(sentence, width)
+		for _, line := range lines {
+			if ansi.StringWidth(line) > width {
+				t.Fatalf("%q is wider than %d", line, width)
+			}
+		}
+		if strings.ReplaceAll(strings.Join(lines, ""), " ", "") != strings.ReplaceAll(sentence, " ", "") {
+			t.Fatalf("%q became %q", sentence, lines)
+		}
+	}
+}
+
+func TestABarShowsEvenAFew(t *testing.T) {
+	for tally, want := range map[site.Tally]string{
+		{Allowed: 999, Blocked: 1}: "███▒", {Allowed: 1, Blocked: 999}: "█▒▒▒", {Blocked: 2, Unknown: 2}: "▒▒··", {}: "    ",
+	} {
+		if got := NoColour().Bar(tally, 4); got != want {
+			t.Errorf("%+v: got %q", tally, got)
+		}
+	}
+}
+
+func TestWriteFileLeavesTheOldFileIfItFails(t *testing.T) {
+	name := fixture.File(t, "out.csv", "old")
+	for _, failure := range []error{errors.New("failed"), nil} {
+		err := WriteFile(name, func(w io.Writer) error {
+			_, _ = io.WriteString(w, "new")
+			return failure
+		})
+		content, _ := os.ReadFile(name)
+		entries, _ := os.ReadDir(filepath.Dir(name))
+		if !errors.Is(err, failure) || (string(content) == "old") != (failure != nil) || len(entries) != 1 {
+			t.Errorf("after %v: %q, in a folder of %d", err, content, len(entries))
+		}
+	}
+	if info, _ := os.Stat(name); info.Mode().Perm()&0o077 != 0 && os.PathSeparator == '/' {
+		t.Errorf("the private file became %v", info.Mode())
+	}
+}
+
+func TestTheAuditPageKeepsASitesTextAsText(t *testing.T) {
+	const attack = `"><script>alert(1)</script><img src=//a.example/x>`
+	source, _ := site.ParseSource(fixture.Folder(t, fixture.Files{
+		"/robots.txt": "User-agent: *\nDisallow: /\n" + attack, "/sitemap.xml": fixture.URLSet("<loc><![CDATA[https://a.example/" + attack + "/a]]></loc>"),
+	}), nil)
+	s, err := site.Open(t.Context(), source, site.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer s.Close()
+	s.Load(t.Context())
+	view, _ := s.Judge(robots.NewAgent("Googlebot")).View(t.Context(), s.Snapshot(), nil)
+	listing, _ := view.List(t.Context(), site.Filter{}, site.AsListed)
+	result, _ := audit.Run(t.Context(), view)
+	var page strings.Builder
+	if err := AuditPage(&page, listing, result, time.Now()); err != nil {
+		t.Fatal(err)
+	}
+	document, _ := goquery.NewDocumentFromReader(strings.NewReader(page.String()))
+	if document.Find(`script, link, [src], a:not([href^="#"])`).Length() > 0 || strings.Contains(page.String(), "ZgotmplZ") {
+		t.Error("the page runs or loads something, or lost a style")
+	}
+	if document.Find("#line-3 .text").Text() != attack || document.Find("article").Length() != len(result.Findings) || document.Find(".bar").Length() != 1 {
+		t.Errorf("something is missing from\n%s", page.String())
+	}
+}

@@ -1,0 +1,238 @@
+// Package report writes rows and findings as text, CSV, JSON Lines and HTML.
+// Whatever a site says stays text in each of them.
+package report
+
+import (
+	"bytes"
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+	"unsafe"
+
+	"robotscope/internal/site"
+	"robotscope/internal/text"
+)
+
+// Format is a way of writing rows.
+type Format uint8
+
+// The formats.
+const (
+	Text  Format = iota // tab-separated, with no header
+	CSV                 // with a header
+	JSONL               // an object on each line
+	HTML                // for the audit only
+)
+
+// ParseFormat reads a format's name.
+func ParseFormat(name string) (Format, error) {
+	switch strings.ToLower(name) {
+	case "text", "txt", "tsv":
+		return Text, nil
+	case "csv":
+		return CSV, nil
+	case "jsonl", "ndjson":
+		return JSONL, nil
+	case "html":
+		return HTML, nil
+	default:
+		return 0, fmt.Errorf("the format is text, csv, jsonl or, for audit, html; not %q", name)
+	}
+}
+
+// Table encodes rows in one format. Give each row's cells in the order of the
+// columns; the last one ends the row.
+type Table struct {
+	format  Format
+	leads   []string // what goes before each cell
+	columns []string
+	column  int
+	buffer  []byte
+}
+
+// NewTable makes a table with the columns that a space-separated list names.
+func NewTable(format Format, columns string) *Table {
+	t := &Table{format: format, columns: strings.Fields(columns)}
+	for i, name := range t.columns {
+		lead := [...]string{Text: "\t", CSV: ",", JSONL: `,"` + name + `":`}[format]
+		if i == 0 {
+			if lead = lead[1:]; format == JSONL {
+				lead = "{" + lead
+			}
+		}
+		t.leads = append(t.leads, lead)
+	}
+	return t
+}
+
+// Header adds the row of names, in the format that has one.
+func (t *Table) Header() *Table {
+	if t.format == CSV {
+		for _, name := range t.columns {
+			t.Text(name)
+		}
+	}
+	return t
+}
+
+// Take returns the rows so far, which are valid until the next cell is added.
+func (t *Table) Take() []byte {
+	rows := t.buffer
+	t.buffer = t.buffer[:0]
+	return rows
+}
+
+func (t *Table) open() { t.buffer = append(t.buffer, t.leads[t.column]...) }
+
+func (t *Table) close() *Table {
+	if t.column++; t.column == len(t.leads) {
+		if t.column = 0; t.format == JSONL {
+			t.buffer = append(t.buffer, '}')
+		}
+		t.buffer = append(t.buffer, '\n')
+	}
+	return t
+}
+
+func (t *Table) raw(cell string) *Table {
+	t.open()
+	t.buffer = append(t.buffer, cell...)
+	return t.close()
+}
+
+// Text adds a cell that holds the parts, joined.
+func (t *Table) Text(parts ...string) *Table {
+	start := t.openText()
+	for _, part := range parts {
+		t.buffer = append(t.buffer, part...)
+	}
+	t.closeText(start)
+	return t.close()
+}
+
+func (t *Table) openText() (start int) {
+	if t.open(); t.format == JSONL {
+		t.buffer = append(t.buffer, '"')
+	}
+	return len(t.buffer)
+}
+
+// closeText makes safe what was appended since start, which seldom needs a change.
+func (t *Table) closeText(start int) {
+	cell := t.buffer[start:]
+	plain := text.IsPrintableASCII(unsafe.String(unsafe.SliceData(cell), len(cell)))
+	switch t.format {
+	case JSONL:
+		if !plain || bytes.IndexByte(cell, '"') >= 0 || bytes.IndexByte(cell, '\\') >= 0 {
+			t.buffer = appendJSON(t.buffer[:start], string(cell))
+		}
+		t.buffer = append(t.buffer, '"')
+	case CSV:
+		if !plain || bytes.IndexByte(cell, '"') >= 0 || bytes.IndexByte(cell, ',') >= 0 || bytes.IndexByte(cell, ';') >= 0 ||
+			len(cell) > 0 && (startsFormula(cell[0]) || cell[0] == ' ') {
+			t.buffer = appendCSV(t.buffer[:start], text.Safe(string(cell)))
+		}
+	default:
+		if !plain {
+			t.buffer = append(t.buffer[:start], text.Safe(string(cell))...)
+		}
+	}
+}
+
+func startsFormula(c byte) bool { return c == '=' || c == '+' || c == '-' || c == '@' }
+
+// appendCSV quotes semicolons too, where some spreadsheets would split.
+func appendCSV(dst []byte, cell string) []byte {
+	if bare := strings.TrimSpace(cell); bare != "" && startsFormula(bare[0]) {
+		cell = "'" + cell
+	}
+	if strings.ContainsAny(cell, `",;`) {
+		cell = `"` + strings.ReplaceAll(cell, `"`, `""`) + `"`
+	}
+	return append(dst, cell...)
+}
+
+// appendJSON also escapes what a terminal would obey, which encoding/json leaves as it is.
+func appendJSON(dst []byte, s string) []byte {
+	for at, r := range s {
+		_, size := utf8.DecodeRuneInString(s[at:])
+		switch letter := s[at : at+size]; {
+		case r == '"' || r == '\\':
+			dst = append(dst, '\\', byte(r))
+		case r == utf8.RuneError && size == 1:
+			dst = fmt.Appendf(dst, "%%%02X", letter[0]) // as a crawler would send the byte
+		case text.Safe(letter) != letter:
+			for _, unit := range utf16.AppendRune(nil, r) {
+				dst = fmt.Appendf(dst, `\u%04x`, unit)
+			}
+		default:
+			dst = append(dst, letter...)
+		}
+	}
+	return dst
+}
+
+// Int adds a number.
+func (t *Table) Int(n int) *Table {
+	t.open()
+	t.buffer = strconv.AppendInt(t.buffer, int64(n), 10)
+	return t.close()
+}
+
+// IntIf adds a number that may be unknown.
+func (t *Table) IntIf(n int, known bool) *Table {
+	if !known {
+		return t.Null()
+	}
+	return t.Int(n)
+}
+
+// FloatIf adds a number that may be unknown.
+func (t *Table) FloatIf(n float64, known bool) *Table {
+	if !known {
+		return t.Null()
+	}
+	return t.raw(strconv.FormatFloat(n, 'f', -1, 64))
+}
+
+// Null adds a cell with no value.
+func (t *Table) Null() *Table {
+	if t.format == JSONL {
+		return t.raw("null")
+	}
+	return t.raw("")
+}
+
+// Answer adds true, false or null; as text it adds the word instead.
+func (t *Table) Answer(a site.Answer, word string) *Table {
+	switch {
+	case t.format == Text:
+		return t.raw(word)
+	case a == site.Unknown:
+		return t.Null()
+	default:
+		return t.raw(strconv.FormatBool(a == site.Yes))
+	}
+}
+
+// Verdict adds whether a URL is allowed.
+func (t *Table) Verdict(v site.Verdict) *Table { return t.Answer(v.Allowed(), v.String()) }
+
+// List adds an array or, outside JSON, the items with " | " between them.
+func (t *Table) List(items []string) *Table {
+	if t.format != JSONL {
+		return t.Text(strings.Join(items, " | "))
+	}
+	t.open()
+	t.buffer = append(t.buffer, '[')
+	for i, item := range items {
+		if i > 0 {
+			t.buffer = append(t.buffer, ',')
+		}
+		t.buffer = append(appendJSON(append(t.buffer, '"'), item), '"')
+	}
+	t.buffer = append(t.buffer, ']')
+	return t.close()
+}

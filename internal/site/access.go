@@ -1,0 +1,35 @@
+package site
+
+import "robotscope/robots"
+
+// Admission is who is let in, among the crawlers that share a purpose.
+type Admission struct {
+	Purpose robots.Purpose
+	Agents  [3][]robots.Agent // by robots.Access
+}
+
+// Admissions sorts the catalogue by purpose, and by how much a file lets each
+// crawler fetch. The AI-training token is left out where it has no preference.
+func (o Options) Admissions(file *robots.File) []Admission {
+	var all []Admission
+	for _, purpose := range robots.Purposes() {
+		admission := Admission{Purpose: purpose}
+		for _, agent := range robots.Catalogue() {
+			if agent.Purpose != purpose {
+				continue
+			}
+			if m := file.Compile(o.InDialect(agent)); m.Match("/").Reason != robots.NoPreference {
+				admission.Agents[m.Access()] = append(admission.Agents[m.Access()], m.Agent)
+			}
+		}
+		if admission.Len() > 0 {
+			all = append(all, admission)
+		}
+	}
+	return all
+}
+
+// Len is the number of crawlers.
+func (a Admission) Len() int {
+	return len(a.Agents[robots.AccessAll]) + len(a.Agents[robots.AccessPart]) + len(a.Agents[robots.AccessNone])
+}

@@ -1,0 +1,252 @@
+package site
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"sync"
+
+	"robotscope/fetch"
+	"robotscope/robots"
+)
+
+// Answer is yes, no, or not known.
+type Answer uint8
+
+// The answers.
+const (
+	Unknown Answer = iota
+	Yes
+	No
+)
+
+func answer(yes bool) Answer {
+	if yes {
+		return Yes
+	}
+	return No
+}
+
+// Verdict says whether an agent may fetch a URL. It is four bytes, since a View
+// holds one for each row.
+type Verdict uint32
+
+const (
+	answerBits  = 2
+	foreignBit  = 1 << answerBits
+	reasonShift = 3
+	lineShift   = 8
+)
+
+func pack(v robots.Verdict) Verdict {
+	return Verdict(answer(v.Allowed)) | Verdict(v.Reason)<<reasonShift | Verdict(v.Line)<<lineShift
+}
+
+// Allowed is Unknown where the governing robots.txt could not be had.
+func (v Verdict) Allowed() Answer { return Answer(v & (1<<answerBits - 1)) }
+
+// Foreign reports whether another origin's robots.txt governs the URL.
+func (v Verdict) Foreign() bool { return v&foreignBit != 0 }
+
+// Line is the deciding line of the governing robots.txt, or 0.
+func (v Verdict) Line() int { return int(v >> lineShift) }
+
+// OwnLine is the deciding line if it is one of the site's own robots.txt, or 0.
+func (v Verdict) OwnLine() int {
+	if v.Foreign() {
+		return 0
+	}
+	return v.Line()
+}
+
+// Reason is what decided a known verdict.
+func (v Verdict) Reason() robots.Reason { return robots.Reason(v & (1<<lineShift - 1) >> reasonShift) }
+
+// String is "allowed", "blocked", "unknown" or "no preference".
+func (v Verdict) String() string {
+	if v.Reason() == robots.NoPreference {
+		return v.Reason().String()
+	}
+	return [...]string{"unknown", "allowed", "blocked"}[v.Allowed()]
+}
+
+// Cause is the reason in a word or two, such as "line 4" or "no rule".
+func (v Verdict) Cause() string {
+	switch {
+	case v.Allowed() == Unknown:
+		return "no robots.txt to go by"
+	case v.Line() > 0:
+		return fmt.Sprintf("line %d", v.Line())
+	case v.Reason() == robots.NoPreference:
+		return "not named"
+	default:
+		return v.Reason().String()
+	}
+}
+
+// Judge gives one agent's verdicts, each from the robots.txt of the URL's origin.
+type Judge struct {
+	Site  *Site
+	Agent robots.Agent
+	// Matcher judges the site's own URLs. It is nil if there is no robots.txt to go by.
+	Matcher *robots.Matcher
+	others  sync.Map // *origin to *robots.Matcher
+}
+
+// Judge prepares verdicts for an agent under the robots.txt in force.
+func (s *Site) Judge(agent robots.Agent) *Judge { return s.JudgeBy(s.Robots.File, agent) }
+
+// JudgeBy is Judge with another file, such as a draft, as the site's robots.txt.
+func (s *Site) JudgeBy(file *robots.File, agent robots.Agent) *Judge {
+	j := &Judge{Site: s, Agent: agent}
+	if file != nil {
+		j.Matcher = file.Compile(agent)
+	}
+	return j
+}
+
+// File is the site's robots.txt as this judge has it, or nil.
+func (j *Judge) File() *robots.File {
+	if j.Matcher == nil {
+		return nil
+	}
+	return j.Matcher.File
+}
+
+// matcher needs the origin to be ready.
+func (j *Judge) matcher(o *origin) *robots.Matcher {
+	if o.ownRules {
+		return j.Matcher
+	}
+	if o.robots.File == nil {
+		return nil
+	}
+	m, ok := j.others.Load(o)
+	if !ok {
+		m, _ = j.others.LoadOrStore(o, o.robots.File.Compile(j.Agent))
+	}
+	return m.(*robots.Matcher)
+}
+
+func (j *Judge) verdict(o *origin, path string) (v Verdict) {
+	if m := j.matcher(o); m != nil {
+		v = pack(m.Match(path))
+	}
+	if !o.ownRules {
+		v |= foreignBit
+	}
+	return v
+}
+
+// Ruling is a verdict on one URL, with where it came from.
+type Ruling struct {
+	URL     string
+	Verdict Verdict
+	Robots  *Robots         // the governing robots.txt
+	Matcher *robots.Matcher // nil if the verdict is unknown
+}
+
+// Rule judges any URL. For an origin that is new it fetches the robots.txt.
+func (j *Judge) Rule(ctx context.Context, url string) Ruling {
+	o := j.Site.originOf(url)
+	if err := o.wait(ctx); err != nil {
+		return Ruling{URL: url, Verdict: foreignBit, Robots: &Robots{URL: o.name + "/robots.txt", Err: err}}
+	}
+	return j.ruling(o, url)
+}
+
+// RuleNow is Rule if that needs no request and no waiting.
+func (j *Judge) RuleNow(url string) (Ruling, bool) {
+	o := j.Site.peekOrigin(url)
+	if o == nil && j.Site.Source.Kind == RobotsFile {
+		o = j.Site.origins.home
+	}
+	if o == nil {
+		return Ruling{}, false
+	}
+	if !o.ownRules {
+		select {
+		case <-o.ready:
+		default:
+			return Ruling{}, false
+		}
+	}
+	return j.ruling(o, url), true
+}
+
+func (j *Judge) ruling(o *origin, url string) Ruling {
+	_, path := fetch.Split(url)
+	r := Ruling{URL: url, Verdict: j.verdict(o, path), Robots: o.robots, Matcher: j.matcher(o)}
+	if o.ownRules {
+		r.Robots = j.Site.Robots
+	}
+	return r
+}
+
+// Rule is the deciding rule, such as "Disallow: /a", or "".
+func (r Ruling) Rule() string {
+	if r.Matcher != nil {
+		if rule, ok := r.Matcher.File.RuleAt(r.Verdict.Line()); ok {
+			return rule.String()
+		}
+	}
+	return ""
+}
+
+// Why says in one clause what decided.
+func (r Ruling) Why() string {
+	switch {
+	case r.Matcher == nil:
+		return fmt.Sprintf("%s cannot be had: %v", r.Robots.URL, r.Robots.Err)
+	case r.Verdict.Reason() == robots.NoFile, r.Verdict.Reason() == robots.ServerFailed:
+		return "robots.txt " + r.Robots.Summary()
+	case r.Verdict.Reason() == robots.ByRule && r.Verdict.Foreign():
+		return fmt.Sprintf("line %d of %s, %s", r.Verdict.Line(), r.Robots.URL, r.Rule())
+	case r.Verdict.Reason() == robots.ByRule:
+		return fmt.Sprintf("line %d, %s", r.Verdict.Line(), r.Rule())
+	}
+	token := r.Matcher.Agent.Token
+	switch r.Verdict.Reason() {
+	case robots.Ungrouped:
+		return "no group applies to " + token
+	case robots.IgnoresStar:
+		return token + " is not named, and ignores *"
+	case robots.NoPreference:
+		return "the file states no preference on AI training"
+	case robots.OwnAddress:
+		return "/robots.txt itself is always allowed"
+	default:
+		return "no rule matches"
+	}
+}
+
+// Explain tells each step of the verdict.
+func (r Ruling) Explain() robots.Trace {
+	if r.Matcher == nil {
+		return robots.Trace{Path: robots.Path(r.URL), Steps: []robots.Step{
+			{Kind: robots.StepFile, Section: "2.3", Text: r.Robots.URL + " governs this URL."},
+			{Kind: robots.StepDecision, Text: fmt.Sprintf("That file cannot be had, so the verdict is unknown: %v.", r.Robots.Err)},
+		}}
+	}
+	return r.Matcher.Explain(r.URL, r.Robots.URL)
+}
+
+// Agents lists *, the catalogue, and every other agent that the files name, each once.
+func (o Options) Agents(files ...*robots.File) []robots.Agent {
+	agents := append([]robots.Agent{robots.NewAgent("*")}, robots.Catalogue()...)
+	seen := map[string]bool{}
+	for _, file := range files {
+		if file == nil {
+			continue
+		}
+		for _, agent := range file.NamedAgents() {
+			if key := strings.ToLower(agent.Token); !agent.Known && !seen[key] {
+				agents, seen[key] = append(agents, agent), true
+			}
+		}
+	}
+	for i := range agents {
+		agents[i] = o.InDialect(agents[i])
+	}
+	return agents
+}

@@ -1,0 +1,109 @@
+package robots
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Dialect is a way of matching. The two read lines and groups alike.
+type Dialect uint8
+
+const (
+	// RFC9309 always allows /robots.txt, decodes the escapes of plain
+	// characters, and takes digits and spaces as part of a crawler's name.
+	RFC9309 Dialect = iota
+	// Google does exactly what Google's open-source parser does.
+	Google
+)
+
+func (d Dialect) String() string { return [...]string{"rfc9309", "google"}[d] }
+
+// ParseDialect reads a dialect's name.
+func ParseDialect(name string) (Dialect, error) {
+	for _, dialect := range []Dialect{RFC9309, Google} {
+		if strings.EqualFold(name, dialect.String()) {
+			return dialect, nil
+		}
+	}
+	return 0, fmt.Errorf("the dialect is google or rfc9309, not %q", name)
+}
+
+// AITrainingToken is the shared token by which a file objects or consents to AI
+// training. The * group never speaks for it.
+const AITrainingToken = "__usage_ai-training"
+
+// Agent is a crawler. A bare Token is enough to compile rules for it; NewAgent
+// adds what the catalogue knows.
+type Agent struct {
+	Name      string   // as it was asked for
+	Token     string   // what it looks for on User-agent lines
+	Fallbacks []string // tokens that it tries next, in order, before *
+	SkipsStar bool
+	Dialect   Dialect
+
+	Known    bool // it is in the catalogue, and so has the rest
+	Operator string
+	Purpose  Purpose
+	Docs     string // the operator's page, if one is known
+	Note     string // what is special about it, if anything
+	// What its operator says it does. One that may ignore robots.txt says so itself.
+	FollowsStar, HonoursDelay, MayIgnore Fact
+	Major                                bool // one of the big search engines' main crawlers
+	Featured                             bool // it belongs in a short list
+}
+
+// Fact is a claim about a crawler, which may lack a source.
+type Fact uint8
+
+// The facts.
+const (
+	Unconfirmed Fact = iota
+	Yes
+	No
+	NotApplicable
+)
+
+func (f Fact) String() string { return [...]string{"unconfirmed", "yes", "no", "not applicable"}[f] }
+
+// Purpose is what a crawler mainly fetches for.
+type Purpose uint8
+
+// The purposes.
+const (
+	Other Purpose = iota
+	Search
+	AISearch
+	AITraining
+	UserTriggered
+	Ads
+	Social
+	SEOTool
+)
+
+func (p Purpose) String() string {
+	return [...]string{"other", "search", "AI search", "AI training", "user-triggered", "ads", "social", "SEO tool"}[p]
+}
+
+// Purposes lists them all, those that matter most to a site first.
+func Purposes() []Purpose {
+	return []Purpose{Search, AISearch, AITraining, UserTriggered, Ads, Social, SEOTool, Other}
+}
+
+// NewAgent returns the agent for any name, in any letter case. A whole
+// User-Agent header, told by a / or a (, is reduced to its crawler's token.
+func NewAgent(name string) Agent {
+	name = strings.Trim(name, " \t\r\n\"'")
+	token := name
+	if strings.ContainsAny(name, "/(") {
+		token = tokenOfHeader(name)
+	}
+	agent, known := lookUp(token)
+	if !known {
+		agent.Token = token
+		if lower := strings.ToLower(token); strings.HasPrefix(lower, "googlebot-") || strings.HasPrefix(lower, "google-") {
+			agent.Dialect = Google
+		}
+	}
+	agent.Name = name
+	return agent
+}

@@ -1,0 +1,47 @@
+package robots
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestTheCatalogueIsWellFormed(t *testing.T) {
+	seen := map[string]bool{}
+	for _, agent := range Catalogue() {
+		name := strings.ToLower(agent.Token)
+		if seen[name] || agent.Operator == "" || max(agent.FollowsStar, agent.HonoursDelay, agent.MayIgnore) > NotApplicable ||
+			agent.Docs != "" && !strings.HasPrefix(agent.Docs, "http") {
+			t.Errorf("%+v", agent)
+		}
+		seen[name] = true
+		// Whatever its digits and spaces, each finds a group that names it.
+		if file("UA: " + agent.Token + " | Disallow: /").Compile(NewAgent(name)).Match("/").Allowed {
+			t.Errorf("%s misses its own group", agent.Token)
+		}
+	}
+	if len(seen) < 70 || Catalogue()[0].Token != "Googlebot" {
+		t.Errorf("%d crawlers", len(seen))
+	}
+}
+
+func TestAHeaderIsReducedToItsToken(t *testing.T) {
+	for header, want := range map[string]string{
+		"Mozilla/5.0 (Linux; Android 6.0.1; Nexus 5X Build/MMB29P) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/120.0.0.0 Mobile Safari/537.36 (compatible; Googlebot/2.1; +http://www.google.com/bot.html)": "Googlebot",
+		"Mozilla/5.0 AppleWebKit/537.36 (KHTML, like Gecko); compatible; GPTBot/1.2; +https://openai.com/gptbot":                                                                                              "GPTBot",
+		"Mozilla/5.0 (compatible; Yahoo! Slurp; http://help.yahoo.com/help/us/ysearch/slurp)":                                                                                                                 "Slurp",
+		"Mozilla/5.0 (Macintosh) AppleWebKit/605.1.15 (KHTML, like Gecko) Version/17.4 Safari/605.1.15 (Applebot/0.1)":                                                                                        "Applebot",
+		"Sogou web spider/4.0(+http://www.sogou.com/docs/help/webmasters.htm#07)":                                                                                                                             "Sogou web spider",
+		"Mozilla/5.0 (compatible; alphabot/1.0; +https://a.example/googlebot; ccbot@a.example)":                                                                                                               "alphabot",
+		"Mozilla/5.0 (X11; Linux) Chrome/1 Safari/2 alphabot/3":                                                                                                                                               "alphabot",
+		"Mozilla/5.0 (Windows NT 10.0) Gecko/2010 Firefox/130":                                                                                                                                                "Mozilla",
+		"User-Agent: googlebot-image/1.0":                    "Googlebot-Image",
+		"AdsBot-Google (+http://www.google.com/adsbot.html)": "AdsBot-Google",
+		"curl/8.5":     "curl",
+		` "my bot" `:   "my bot",
+		"MJ12bot/v1.4": "MJ12bot",
+	} {
+		if got := NewAgent(header).Token; got != want {
+			t.Errorf("%s: got %q, want %q", header, got, want)
+		}
+	}
+}

@@ -1,0 +1,83 @@
+package robots
+
+import "strings"
+
+// Edits return a new file, in which every other line keeps its bytes and its
+// line end.
+
+// Replace puts lines in place of one line; with none, it deletes the line.
+func (f *File) Replace(number int, lines ...string) *File {
+	start, end := int(f.starts[number-1]), int(f.starts[number])
+	if len(lines) > 0 {
+		end = start + len(f.lineText(number))
+	}
+	return parse(f.text[:start] + strings.Join(lines, f.lineEnd(number)) + f.text[end:])
+}
+
+// Insert adds lines below a line, or at the top for 0.
+func (f *File) Insert(after int, lines ...string) *File {
+	at, lineEnd := int(f.starts[after]), f.lineEnd(after)
+	added := strings.Join(lines, lineEnd) + lineEnd
+	if after > 0 && f.text[at-1] != '\n' && f.text[at-1] != '\r' {
+		added = lineEnd + added
+	}
+	return parse(f.text[:at] + added + f.text[at:])
+}
+
+// lineEnd is the line end in use at a line, or else above it.
+func (f *File) lineEnd(number int) string {
+	for n := min(max(number, 1), f.Len()); n > 0; n-- {
+		if end := f.text[int(f.starts[n-1])+len(f.lineText(n)) : f.starts[n]]; end != "" {
+			return end
+		}
+	}
+	return "\n"
+}
+
+// AddRule adds a rule to the last group that an agent obeys, opening a group if
+// it obeys none. It also returns the new rule's line.
+func (f *File) AddRule(agent Agent, rule Rule) (*File, int) {
+	if groups := f.Select(agent).Groups; groups != nil {
+		end := f.Groups[groups[len(groups)-1]].End
+		return f.Insert(end, rule.String()), end + 1
+	}
+	token := "*"
+	if agent.SkipsStar {
+		token = agent.Token
+	}
+	var lines []string
+	if n := len(f.Groups); n > 0 && f.Groups[n-1].Rules == nil {
+		lines = append(lines, Rule{}.String()) // or the new group would join the last one
+	}
+	if f.counted > 0 {
+		lines = append(lines, "")
+	}
+	lines = append(lines, UserAgent.Key()+": "+token, rule.String())
+	return f.Insert(f.counted, lines...), f.counted + len(lines)
+}
+
+// RuleFor returns a rule that gives one URL the wanted verdict, or, unless exact
+// is set, all that start with it. If a longer rule stands in the way the
+// pattern is padded with wildcards, the only way to outrank it; an exact
+// pattern then also covers what starts with the URL.
+func (m *Matcher) RuleFor(url string, allow, exact bool) Rule {
+	path := Path(url)
+	rule := Rule{Allow: allow, Pattern: path}
+	if m.Agent.Dialect == RFC9309 {
+		rule.Pattern = strings.NewReplacer("*", "%2A", "$", "%24").Replace(path)
+	}
+	literal := rule.Pattern
+	if exact {
+		rule.Pattern += "$"
+	} else if strings.HasSuffix(literal, "$") {
+		rule.Pattern += "*"
+	}
+	rival := m.index.judge(path, m.Agent.Dialect)
+	if rival.allows() == allow || rival.length() == endless {
+		return rule
+	}
+	for stars := 1; newPattern(rule, m.Agent.Dialect).rank/allowBit < rival/allowBit; stars++ {
+		rule.Pattern = literal + strings.Repeat("*", stars)
+	}
+	return rule
+}

@@ -1,0 +1,55 @@
+package robots
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestTheTraceTellsEachStep(t *testing.T) {
+	for _, c := range []struct{ file, agent, url, want string }{
+		{"UA: * | Disallow: /a", "bingbot", "/b", "bingbot has no group, so * on line 1 applies."},
+		{"UA: Googlebot | Disallow: /a", "Googlebot-News", "/b", "falls back to Googlebot on line 1"},
+		{"UA: x | Disallow: /a | UA: x | Disallow: /b", "x", "/b", "lines 1 and 3, and reads no other group. Those 2 groups are merged."},
+		{"UA: x | Disallow: /", "y", "/b", "there is no * group"},
+		{"UA: * | Disallow: /", "AdsBot-Google", "/b", "it ignores *"},
+		{"UA: * | Disallow: /", "Mozilla/5.0 (compatible; bingbot/2.0)", "/b", "The token in this header is bingbot."},
+		{"UA: * | Disallow: /", "x", "/é#top", "matched as /%C3%A9: a fragment is never sent; spaces and letters outside ASCII are sent escaped"},
+		{"UA: * | Disallow: /", "x", "/%7e", "escapes of plain characters are decoded"},
+		{"UA: * | Disallow: /a | Allow: /a", "x", "/a", "Allow takes a tie"},
+		{"UA: * | Allow: /shop/ | Disallow: /*?sort=", "x", "/shop/boots?sort=price", "8 beats 6"},
+		{"UA: * | Allow: /shop/ | Disallow: /*?sort=", "x", "/shop/boots?sort=price", "Disallow: /*?sort= ^~~~~~~~~~~^^^^^^\n"},
+		{"UA: * | Disallow: /a*", "x", "/abc", "^^~~\n"},
+		{"UA: * | Disallow: /Admin", "x", "/admin", "Line 2, Disallow: /Admin, misses only by letter case"},
+		{"UA: * | Disallow: /a/", "x", "/a", "if the path ended in a slash"},
+		{"UA: * | Disallow: /a | UA: x | Disallow: /b", "x", "/a", "x does not read the group for *"},
+		{"UA: * | Disallow: / | Allow: /d/index.html", "Googlebot", "/d/", "to allow its folder too"},
+		{"UA: * | Disallow: / | Allow: /d/index.html", "Googlebot", "/d/", "follows the RFC to the letter would block this (line 2)"},
+		{"UA: * | Disallow: /", "x", "/robots.txt", "Google's parser would block this (line 2)"},
+	} {
+		var told strings.Builder
+		for _, step := range file(c.file).Compile(NewAgent(c.agent)).Explain(c.url, "robots.txt").Steps {
+			told.WriteString(step.Text + " " + step.Marks + "\n")
+		}
+		if !strings.Contains(told.String(), c.want) {
+			t.Errorf("%q on %s: no %q in\n%s", c.file, c.url, c.want, told.String())
+		}
+	}
+}
+
+func TestDescribe(t *testing.T) {
+	for line, want := range map[string]Description{
+		"Disallow: /cart/":    {"Blocks every path that starts with /cart/.", "/cart/page", "/cart"},
+		"Disallow: /*.pdf$":   {"Blocks every path that ends in .pdf.", "/page.pdf", "/page.pdf?x=1"},
+		"Allow: /a/*?p=":      {"Allows every path that starts with /a/, then contains ?p=.", "/a/page?p=", "/a/page?p"},
+		"Allow: /$":           {"Allows exactly /, with no query.", "/", "/?x=1"},
+		"Disallow: /":         {"Blocks every path.", "/page", ""},
+		"Disallow: admin":     {Text: "Blocks nothing: a path starts with / and holds no raw space, so none can match."},
+		"User-agent: GPTBot":  {Text: "Shares the group of line 1 with GPTBot (OpenAI, AI training), which then ignores *."},
+		"Host: a.example":     {Text: "Host names the preferred mirror. Only Yandex read it, and stopped in 2018."},
+		"what is this line ?": {Text: "This is no key and value, so crawlers skip it."},
+	} {
+		if got := file("UA: * | "+line).Describe(2, Google); got != want {
+			t.Errorf("%s: got %q, want %q", line, got, want)
+		}
+	}
+}

@@ -1,0 +1,108 @@
+package robots
+
+import "strings"
+
+// Path is the part of a URL that rules are matched against, as a crawler sends
+// it: path and query, without the fragment. Control bytes, spaces and bytes
+// from 0x80 up are escaped, and existing escapes put in upper case. The
+// argument may be a full URL or a path.
+func Path(url string) string {
+	path := cutPath(url)
+	if isClean(path, bytesIn(path)) {
+		return path
+	}
+	return string(appendPath(nil, path, Google))
+}
+
+// cutPath works on the URL's own text, because net/url would re-encode it.
+func cutPath(url string) string {
+	if url == "" || url[0] == '/' {
+		return url
+	}
+	first := strings.IndexAny(url, "/?#")
+	if first < 1 || !strings.HasPrefix(url[first-1:], "://") {
+		return url
+	}
+	authority := url[first+2:]
+	if start := strings.IndexAny(authority, "/?#"); start >= 0 {
+		return authority[start:]
+	}
+	return ""
+}
+
+// isClean reports whether appendPath would leave a path as it is.
+func isClean(path string, set byteSet) bool {
+	return set&unclean == 0 && path != "" && path[0] == '/'
+}
+
+func appendPath(dst []byte, path string, dialect Dialect) []byte {
+	path, _, _ = strings.Cut(path, "#")
+	if !strings.HasPrefix(path, "/") {
+		dst = append(dst, '/')
+	}
+	return appendNormal(dst, path, dialect, mustEscape)
+}
+
+// appendNormal escapes the bytes that escape picks and puts escapes in upper
+// case. In the RFC's dialect it decodes those that stand for a plain character.
+func appendNormal(dst []byte, s string, dialect Dialect, escape func(byte) bool) []byte {
+	const hex = "0123456789ABCDEF"
+	for i := 0; i < len(s); i++ {
+		c, escaped := s[i], false
+		if c == '%' && i+2 < len(s) && isHex(s[i+1]) && isHex(s[i+2]) {
+			c = hexValue(s[i+1])<<4 | hexValue(s[i+2])
+			escaped = dialect == Google || !isUnreserved(c) && c != '*' && c != '$'
+			i += 2
+		} else if byteBits[c]&unclean != 0 {
+			escaped = escape(c)
+		}
+		if escaped {
+			dst = append(dst, '%', hex[c>>4], hex[c&15])
+		} else {
+			dst = append(dst, c)
+		}
+	}
+	return dst
+}
+
+func mustEscape(c byte) bool   { return c <= ' ' || c >= 0x7F }
+func isNonASCII(c byte) bool   { return c >= 0x80 }
+func isLetter(c byte) bool     { return 'a' <= c|0x20 && c|0x20 <= 'z' }
+func isDigit(c byte) bool      { return '0' <= c && c <= '9' }
+func isHex(c byte) bool        { return isDigit(c) || 'a' <= c|0x20 && c|0x20 <= 'f' }
+func hexValue(c byte) byte     { return c&15 + c>>6*9 }
+func isUnreserved(c byte) bool { return isLetter(c) || isDigit(c) || strings.IndexByte("-._~", c) >= 0 }
+
+// byteSet tells which kinds of byte occur in a text, a bit for each kind. A
+// pattern can match a path only if its set is within the path's. Higher bits
+// stand for bytes that are rarer in URLs.
+type byteSet uint64
+
+// unclean marks the bytes that normalising may change.
+const unclean byteSet = 1 << 63
+
+var byteBits = func() (bits [256]byteSet) {
+	const byFrequency = "/-eaiotnrslcdmpuhgbfkvwy1023456789xjzq_.=?&,+:;~@!(["
+	for c := range bits {
+		switch rank := strings.IndexByte(byFrequency, byte(c)); {
+		case rank >= 0:
+			bits[c] = 1 << rank
+		case mustEscape(byte(c)) || c == '%' || c == '#':
+			bits[c] = unclean
+		default:
+			bits[c] = 1 << (len(byFrequency) + c%(63-len(byFrequency)))
+		}
+	}
+	return bits
+}()
+
+func bytesIn(s string) (set byteSet) {
+	for ; len(s) >= 8; s = s[8:] {
+		set |= byteBits[s[0]] | byteBits[s[1]] | byteBits[s[2]] | byteBits[s[3]] |
+			byteBits[s[4]] | byteBits[s[5]] | byteBits[s[6]] | byteBits[s[7]]
+	}
+	for i := range len(s) {
+		set |= byteBits[s[i]]
+	}
+	return set
+}

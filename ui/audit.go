@@ -1,0 +1,137 @@
+package ui
+
+import (
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"robotscope/internal/audit"
+	"robotscope/internal/report"
+	"robotscope/internal/site"
+	"robotscope/internal/text"
+)
+
+// auditTab lists the findings, worst first, and below them the checks that did not run.
+type auditTab struct {
+	passive
+	*session
+	top    rect
+	list   list
+	detail pager
+}
+
+func (t *auditTab) lists() []*list { return []*list{&t.list, &t.detail.list} }
+
+func (t *auditTab) finding(row int) *audit.Finding {
+	if t.report == nil || row >= len(t.report.Findings) {
+		return nil
+	}
+	return &t.report.Findings[row]
+}
+
+func (t *auditTab) bindings() []binding {
+	f := t.finding(t.list.cursor)
+	hasRows, hasPlace := f != nil && f.Rows != nil, f != nil && f.Place() != ""
+	goToPlace := func() tea.Cmd {
+		if f.File != "" {
+			return t.sitemaps.showFile(f.File)
+		}
+		return t.showLine(f.Line)
+	}
+	return slices.Concat(t.list.bindings(""), []binding{
+		bind("enter", "its URLs", "list the finding's URLs", func() tea.Cmd { return t.pages.showRows(f.Check.ID, f.Rows) }).when(hasRows),
+		bind("enter", "go there", "open the finding's line or sitemap, if it has no URLs", goToPlace).when(hasPlace && !hasRows),
+		bind("L", "its line", "open the finding's line or sitemap", goToPlace).when(hasPlace && hasRows),
+		bind("f", "fix", "apply the finding's fix to the draft", func() tea.Cmd { return t.applyFix(f) }).when(f != nil && t.canFix(f)),
+	}, t.detail.asDetail(), t.startBindings(t.all, "every page"), []binding{
+		act("x", "export", "export the audit as HTML, CSV or JSON Lines", t.export).when(t.report != nil && t.reported.Len == t.view.Len),
+	})
+}
+
+func (s *session) canFix(f *audit.Finding) bool {
+	return f.Edit != nil && s.isReportCurrent() && !s.draft.onLive
+}
+
+func (s *session) applyFix(f *audit.Finding) tea.Cmd {
+	line := f.Line
+	if f.File != "" {
+		line = s.book.file.Len() + 1
+	}
+	cmd := s.draft.change(f.Edit(), line)
+	s.app.say(s.app.Good, "Fixed in the draft; u takes it back")
+	return cmd
+}
+
+func (t *auditTab) export() {
+	ctx, view, result := t.ctx, t.reported, t.report
+	t.app.askToSave("Export the audit", "The ending picks the format: .html, .csv or .jsonl.", "audit.html", func(name string, w io.Writer) error {
+		if format := formatOf(name, report.HTML); format != report.HTML {
+			_, err := w.Write(report.Findings(format, result.Findings))
+			return err
+		}
+		listing, err := view.List(ctx, site.Filter{}, site.AsListed)
+		if err != nil {
+			return err
+		}
+		return report.AuditPage(w, listing, result, time.Now())
+	}, nil)
+}
+
+func (t *auditTab) arrange(area rect) {
+	const detailLines = 8
+	t.top, area = area.cutTop(1, 0)
+	rows, detail := area.withDetail(detailLines)
+	if t.report == nil {
+		t.list.rect = rows
+		t.detail.show(detail, nil)
+		return
+	}
+	t.list.place(rows, len(t.report.Findings)+len(t.report.NotRun))
+	var lines []string
+	if f := t.finding(t.list.cursor); f != nil {
+		lines = describeFinding(&t.app.theme, f, detail.textWidth())
+	} else if t.list.count > 0 {
+		lines = report.Wrap(inKeys(t.report.NotRun[t.list.cursor-len(t.report.Findings)].String()), detail.textWidth())
+	}
+	t.detail.show(detail, lines)
+}
+
+func describeFinding(t *theme, f *audit.Finding, width int) []string {
+	return slices.Concat(report.Painted(t.Strong, shown(f.Message), width), t.Evidence(f, width))
+}
+
+func (t *auditTab) draw(c *canvas) {
+	if t.report == nil {
+		c.text(t.top, c.Info("Auditing…"))
+		return
+	}
+	summary, state := c.Strong(t.report.Summary()), ""
+	if len(t.report.Findings) == 0 {
+		summary = c.Sign(site.Yes) + c.Strong(" Nothing is wrong")
+	}
+	if t.check != nil {
+		state = c.Info("checked " + report.Progress(t.check.run.Progress()))
+	}
+	c.text(t.top, spread(summary, state, t.top.textWidth()))
+	t.list.draw(c, true, func(i, _ int) string {
+		if f := t.finding(i); f != nil {
+			return c.Mark(f.Severity) + " " + c.Severity(f.Severity)(report.Pad(f.Check.ID, 20)) + " " + shown(f.Message)
+		}
+		skipped := t.report.NotRun[i-len(t.report.Findings)]
+		return c.Muted("- " + report.Pad(text.Count(len(skipped.Checks), "check")+" not run", 21) + inKeys(skipped.Why))
+	})
+	place := ""
+	if f := t.finding(t.list.cursor); f != nil {
+		place = c.Severity(f.Severity)(f.Severity.String()) + c.Muted(strings.TrimSuffix(", "+shown(f.Place()), ", "))
+	}
+	c.divide(t.detail.rect, place)
+	t.detail.draw(c)
+}
+
+// inKeys words the audit's advice for the screen, where flags are keys.
+func inKeys(advice string) string {
+	return strings.NewReplacer("add --check", "press c", "add --crawl", "press C").Replace(advice)
+}

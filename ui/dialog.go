@@ -1,0 +1,140 @@
+package ui
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"slices"
+
+	tea "charm.land/bubbletea/v2"
+
+	"robotscope/internal/report"
+	"robotscope/internal/text"
+)
+
+// dialog is a pane in a box, which has the keys until it closes.
+type dialog interface {
+	pane
+	title() string
+	// size is the room that it would like.
+	size() (width, height int)
+}
+
+func (a *app) dialog() dialog {
+	if len(a.dialogs) == 0 {
+		return nil
+	}
+	return a.dialogs[len(a.dialogs)-1]
+}
+
+func (a *app) push(d dialog) { a.dialogs = append(a.dialogs, d) }
+func (a *app) pop()          { a.dialogs = a.dialogs[:len(a.dialogs)-1] }
+
+// dialogArea centres a dialog, leaving room for its border and title and for the footer.
+func (a *app) dialogArea(d dialog) rect {
+	screenWidth, screenHeight := max(a.width, leastWidth), max(a.height, leastHeight)-1
+	width, height := d.size()
+	width, height = min(width, screenWidth-6), min(height, screenHeight-4)
+	return rect{(screenWidth - width) / 2, (screenHeight-height-3)/2 + 2, width, height}
+}
+
+// passive is the part of a pane that has no field and no list.
+type passive struct{}
+
+func (passive) typing() *field { return nil }
+func (passive) lists() []*list { return nil }
+
+// confirmation asks before something is lost.
+type confirmation struct {
+	passive
+	app               *app
+	heading, question string
+	verb              string
+	yes               func() tea.Cmd
+	area              rect
+}
+
+const dialogWidth = 64
+
+func (a *app) confirm(heading, question, verb string, yes func() tea.Cmd) {
+	a.push(&confirmation{app: a, heading: heading, question: text.Safe(question), verb: verb, yes: yes})
+}
+
+func (d *confirmation) title() string             { return d.heading }
+func (d *confirmation) size() (width, height int) { return dialogWidth, 4 }
+func (d *confirmation) arrange(area rect)         { d.area = area }
+
+func (d *confirmation) draw(c *canvas) {
+	c.text(d.area, slices.Concat([]string{""}, report.Wrap(d.question+" (y/n)", d.area.textWidth()))...)
+}
+
+func (d *confirmation) bindings() []binding {
+	return []binding{
+		bind("y", d.verb, "yes", func() tea.Cmd {
+			d.app.pop()
+			return d.yes()
+		}),
+		act("n esc", "go back", "no", d.app.pop),
+	}
+}
+
+// savePrompt asks for a file's name.
+type savePrompt struct {
+	passive
+	app             *app
+	heading, advice string
+	name            *field
+	write           func(name string, w io.Writer) error
+	saved           func(name string) tea.Cmd
+	area            rect
+}
+
+// askToSave asks where to write, and before overwriting. Write runs in the background.
+func (a *app) askToSave(heading, advice, name string, write func(string, io.Writer) error, saved func(string) tea.Cmd) {
+	a.push(&savePrompt{app: a, heading: heading, advice: advice, name: newField(name), write: write, saved: saved})
+}
+
+func (d *savePrompt) title() string             { return d.heading }
+func (d *savePrompt) size() (width, height int) { return dialogWidth, 4 }
+func (d *savePrompt) typing() *field            { return d.name }
+
+func (d *savePrompt) arrange(area rect) {
+	_, d.area = area.cutTop(1, 0)
+	d.name.after(d.area, len("File  "), 0)
+}
+
+func (d *savePrompt) draw(c *canvas) {
+	c.text(d.area, c.Muted("File  ")+d.name.view(c.theme, ""), "", c.Muted(d.advice))
+}
+
+func (d *savePrompt) bindings() []binding {
+	return []binding{bind("enter", "save", "save", d.submit).when(d.name.value() != ""), act("esc", "cancel", "cancel", d.app.pop)}
+}
+
+func (d *savePrompt) submit() tea.Cmd {
+	a, name := d.app, text.ExpandHome(text.Unquote(d.name.value()))
+	save := func() tea.Msg {
+		err := report.WriteFile(name, func(w io.Writer) error { return d.write(name, w) })
+		return outcome(func() tea.Cmd {
+			if err != nil {
+				a.say(a.Bad, "%v", err)
+				a.push(d)
+				return nil
+			}
+			if a.say(a.Good, "Saved %s", name); d.saved == nil {
+				return nil
+			}
+			return d.saved(name)
+		})
+	}
+	a.pop()
+	return func() tea.Msg {
+		if _, err := os.Lstat(name); errors.Is(err, fs.ErrNotExist) {
+			return save()
+		}
+		return then(func() {
+			a.confirm("The file exists", "Overwrite "+name+"?", "overwrite", func() tea.Cmd { return save })
+		})
+	}
+}

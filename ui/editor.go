@@ -1,0 +1,225 @@
+package ui
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"robotscope/internal/text"
+	"robotscope/robots"
+)
+
+// editor changes a robots.txt one line at a time, so that every other line keeps
+// its bytes. The Rules tab and the lessons share it.
+type editor struct {
+	app        *app
+	file       *robots.File
+	list       list
+	undo, redo []version
+	// changed is told of every change, even within a line. Its argument may be
+	// slow for a large file, and is safe to call in the background.
+	changed func(current func() *robots.File) tea.Cmd
+	// flowing makes enter open the next line and esc keep the text, for writing a whole file.
+	flowing bool
+
+	input    *field  // the line being typed, or nil
+	before   version // to go back to if the typing is dropped
+	typed    bool
+	typingAt int
+}
+
+type version struct {
+	file   *robots.File
+	cursor int
+}
+
+const mostUndos = 200
+
+func (e *editor) line() int { return min(e.list.cursor+1, e.file.Len()) }
+
+func (e *editor) now() version { return version{e.file, e.list.cursor} }
+
+func (e *editor) goTo(v version) tea.Cmd {
+	e.file = v.file
+	e.list.jumpTo(v.cursor)
+	return e.changed(func() *robots.File { return v.file })
+}
+
+func (e *editor) remember(v version) {
+	e.undo, e.redo = append(e.undo[max(len(e.undo)-mostUndos, 0):], v), nil
+}
+
+// apply makes a change that can be undone, and selects a line.
+func (e *editor) apply(file *robots.File, line int) tea.Cmd {
+	if file.String() == e.file.String() {
+		return nil
+	}
+	e.remember(e.now())
+	return e.goTo(version{file, max(line-1, 0)})
+}
+
+func (e *editor) step(from, to *[]version) func() tea.Cmd {
+	return func() tea.Cmd {
+		v := (*from)[len(*from)-1]
+		*from, *to = (*from)[:len(*from)-1], append(*to, e.now())
+		return e.goTo(v)
+	}
+}
+
+func (e *editor) bindings() []binding {
+	exists, idle := e.file.Len() > 0, e.input == nil
+	typing := []binding{
+		bind("enter", "keep", "keep the line", e.keep),
+		bind("esc", "drop", "drop the change to the line", e.drop),
+	}
+	if e.flowing {
+		typing = []binding{
+			bind("enter", "next line", "start a new line", func() tea.Cmd { return tea.Batch(e.keep(), e.add()) }),
+			bind("down", "line", "edit the line below", e.flowTo(1)),
+			bind("up", "", "edit the line above", e.flowTo(-1)),
+			bind("backspace", "", "remove the line, if it is empty", e.removeEmpty).when(!idle && e.input.value() == "" && e.file.Len() > 1),
+			bind("esc", "stop typing", "stop typing", e.keep),
+		}
+	}
+	return slices.Concat(onlyWhen(!idle, typing...), onlyWhen(idle,
+		bind("e", "edit", "edit the line", e.edit),
+		bind("n", "new line", "add a line below", e.add),
+		bind("d", "delete", "delete the line", func() tea.Cmd { return e.apply(e.file.Replace(e.line()), e.line()) }).when(exists),
+		bind("u", "undo", "undo", e.step(&e.undo, &e.redo)).when(len(e.undo) > 0),
+		bind("U ctrl+r", "redo", "redo", e.step(&e.redo, &e.undo)).when(len(e.redo) > 0),
+		bind("#", "comment", "comment the line out, or in again", e.toggleComment).when(exists),
+		bind("E", "", "edit the file in $VISUAL or $EDITOR", func() tea.Cmd {
+			return e.app.editOutside(e.file, max(e.line(), 1), func(file *robots.File) tea.Cmd { return e.apply(file, e.line()) })
+		})))
+}
+
+func (e *editor) toggleComment() tea.Cmd {
+	line := e.file.Line(e.line())
+	toggled := "# " + line.Text
+	if line.Kind == robots.Comment {
+		toggled = strings.TrimPrefix(strings.Replace(line.Text, "#", "", 1), " ")
+	}
+	return e.apply(e.file.Replace(line.Number, toggled), line.Number)
+}
+
+func (e *editor) edit() tea.Cmd {
+	if e.file.Len() == 0 {
+		return e.add()
+	}
+	content := strings.ReplaceAll(e.file.Line(e.line()).Text, "\t", " ")
+	if len(content) > robots.MaxLineLength || text.Safe(content) != content {
+		e.app.say(e.app.Warning, "This line holds bytes that the field would lose; E opens your editor")
+		return nil
+	}
+	e.startTyping(e.now(), content)
+	return nil
+}
+
+func (e *editor) add() tea.Cmd {
+	before, below := e.now(), e.line()
+	cmd := e.goTo(version{e.file.Insert(below, ""), below})
+	if e.file.Len() == before.file.Len() { // an empty line ending in LF merged with a lone CR above it
+		cmd = e.goTo(version{before.file.Insert(below, " "), below})
+	}
+	e.startTyping(before, "")
+	return cmd
+}
+
+func (e *editor) startTyping(before version, content string) {
+	e.input, e.before, e.typed, e.typingAt = newField(content), before, false, e.list.cursor
+	e.input.changed = func() tea.Cmd {
+		e.typed = true
+		file, line, content := e.file, e.line(), e.input.value()
+		return e.changed(func() *robots.File { return file.Replace(line, content) })
+	}
+	e.input.paste = func(pasted string) (tea.Cmd, bool) {
+		if !strings.ContainsAny(pasted, "\r\n") {
+			return nil, false
+		}
+		typed, at := []rune(e.input.value()), e.input.input.Position()
+		pasted = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(pasted)
+		lines := strings.Split(string(typed[:at])+strings.TrimSuffix(pasted, "\n")+string(typed[at:]), "\n")
+		e.file, e.typed = e.file.Replace(e.line(), lines...), false
+		e.list.cursor += len(lines) - 1
+		return tea.Batch(e.keep(), e.edit()), true
+	}
+}
+
+// keep ends the typing, if there is any.
+func (e *editor) keep() tea.Cmd {
+	if e.input == nil {
+		return nil
+	}
+	v := e.now()
+	if e.typed {
+		v.file = e.file.Replace(e.line(), e.input.value())
+	}
+	if v.file.String() == e.before.file.String() {
+		return e.drop()
+	}
+	e.input = nil
+	e.remember(e.before)
+	return e.goTo(v)
+}
+
+func (e *editor) drop() tea.Cmd {
+	e.input = nil
+	return e.goTo(e.before)
+}
+
+func (e *editor) flowTo(lines int) func() tea.Cmd {
+	return func() tea.Cmd {
+		cmd := e.keep()
+		e.list.cursor = max(min(e.list.cursor+lines, e.file.Len()-1), 0)
+		return tea.Batch(cmd, e.edit())
+	}
+}
+
+func (e *editor) removeEmpty() tea.Cmd {
+	kept := e.keep()
+	return tea.Batch(kept, e.apply(e.file.Replace(e.line()), e.line()-1), e.edit())
+}
+
+// gutterWidth is the room for a mark and a line number.
+func gutterWidth(file *robots.File) int { return max(len(strconv.Itoa(file.Len())), 2) + 3 }
+
+// place shows a file, which is the editor's own unless the live one is on view.
+func (e *editor) place(area rect, file *robots.File) {
+	if e.input != nil {
+		e.list.cursor = e.typingAt // the wheel must not move the line that is being typed
+	}
+	e.list.place(area, file.Len())
+	if e.input != nil {
+		e.input.after(rect{area.x, area.y + e.list.cursor - e.list.top, area.width, 1}, gutterWidth(file), 0)
+	}
+}
+
+// row draws one line after a one-cell mark. A line that is not lit is dim.
+func (e *editor) row(t *theme, file *robots.File, i int, mark string, lit bool) string {
+	gutter := mark + t.Muted(alignRight(strconv.Itoa(i+1), gutterWidth(file)-3)) + "  "
+	if e.input != nil && i == e.list.cursor {
+		return gutter + e.input.view(t, "")
+	}
+	line := file.Line(i + 1)
+	content := text.Safe(strings.ReplaceAll(clip(line.Text), "\t", " "))
+	at := strings.Index(content, line.Key)
+	if !lit || line.Lost || line.Kind.Key() == "" || at < 0 {
+		if lit && line.Kind == robots.Extension {
+			return gutter + content
+		}
+		return gutter + t.Muted(content)
+	}
+	paint := t.accent
+	if line.Kind == robots.Allow || line.Kind == robots.Disallow {
+		paint = t.Allowed(line.Kind == robots.Allow)
+	} else if line.Kind == robots.Sitemap {
+		paint = t.Info
+	}
+	value, comment := content[at+len(line.Key):], ""
+	if hash := strings.IndexByte(value, '#'); hash >= 0 {
+		value, comment = value[:hash], value[hash:]
+	}
+	return gutter + content[:at] + paint(line.Key) + value + t.Muted(comment)
+}

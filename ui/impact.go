@@ -1,0 +1,108 @@
+package ui
+
+import (
+	"fmt"
+	"slices"
+
+	tea "charm.land/bubbletea/v2"
+
+	"robotscope/internal/report"
+	"robotscope/internal/site"
+	"robotscope/internal/text"
+	"robotscope/robots"
+)
+
+// impactPanel tells what the draft changes, and for whom: two lines for each
+// set of agents that fare alike, then the other differences.
+type impactPanel struct {
+	*session
+	list   list
+	others []string
+}
+
+const linesPerChange = 2
+
+// arrange returns the number of lines.
+func (p *impactPanel) arrange() int {
+	t, diff := &p.app.theme, p.draft.impact
+	if p.others = p.others[:0]; diff == nil {
+		return 0
+	}
+	for _, delay := range diff.Delays[:min(len(diff.Delays), 3)] {
+		p.others = append(p.others, text.Safe(fmt.Sprintf("Crawl-delay goes from %s to %s for %s", delay.Before, delay.After, site.NameAgents(delay.Agents, 2))))
+	}
+	if added, removed := len(diff.SitemapsAdded), len(diff.SitemapsRemoved); added+removed > 0 {
+		p.others = append(p.others, fmt.Sprintf("Sitemap lines: %d new, %d gone", added, removed))
+	}
+	if !diff.Proven {
+		p.others = append(p.others, t.Warning("Not proven: the rules are too intricate, so there may be other changes."))
+	} else if diff.Same() {
+		p.others = append(p.others, t.Good("Nothing: it is proven to behave as the live file does, on every URL."))
+	}
+	return len(diff.Changes)*linesPerChange + len(p.others)
+}
+
+func (p *impactPanel) changeAt(line int) *site.Change {
+	if diff := p.draft.impact; diff != nil && line/linesPerChange < len(diff.Changes) {
+		return &diff.Changes[line/linesPerChange]
+	}
+	return nil
+}
+
+func (p *impactPanel) bindings() []binding {
+	change := p.changeAt(p.list.cursor)
+	return append(p.list.bindings("move"),
+		bind("enter", "open", "list the URLs that flip, or test the example", func() tea.Cmd { return p.open(change) }).when(change != nil))
+}
+
+func (p *impactPanel) open(change *site.Change) tea.Cmd {
+	var becoming tea.Cmd
+	if !slices.ContainsFunc(change.Agents, func(agent robots.Agent) bool { return agent.Token == p.agent.Token }) {
+		becoming = p.setAgent(change.Agents[0])
+	}
+	rows := slices.Concat(change.Blocked, change.Allowed)
+	if len(change.Examples) > 0 && (len(rows) == 0 || p.list.cursor%linesPerChange == 1) {
+		p.test.try(change.Examples[0].Path)
+		return becoming
+	}
+	slices.Sort(rows)
+	return tea.Batch(becoming, p.pages.showRows("flipped by the draft", rows))
+}
+
+func (p *impactPanel) draw(c *canvas, focused bool) {
+	if p.list.count == 0 {
+		return
+	}
+	title := c.Warning("What the draft changes")
+	if p.draft.compiling.running() || p.draft.measuring.running() {
+		title += c.Muted(" …")
+	}
+	c.rule(p.list.rect, title)
+	p.list.draw(c, focused, func(i, _ int) string {
+		change := p.changeAt(i)
+		switch {
+		case change == nil:
+			return p.others[i-len(p.draft.impact.Changes)*linesPerChange]
+		case i%linesPerChange == 0:
+			return c.Strong(report.Flips(*change)) + c.Muted(" for ") + text.Safe(p.nameAgents(change.Agents))
+		case len(change.Examples) == 0:
+			return ""
+		}
+		example, verb, more := change.Examples[0], "blocked", ""
+		if example.After.Allowed {
+			verb = "allowed"
+		}
+		if n := len(change.Examples) - 1; n > 0 {
+			more = ", and " + text.Count(n, "more kind") + " of path"
+		}
+		return c.Muted("  for example ") + shown(example.Path) + c.Muted(" is now ") + c.Allowed(example.After.Allowed)(verb) + c.Muted(more)
+	})
+}
+
+// nameAgents puts the current agent first, if it is among them.
+func (p *impactPanel) nameAgents(agents []robots.Agent) string {
+	if i := slices.IndexFunc(agents, func(agent robots.Agent) bool { return agent.Token == p.agent.Token }); i > 0 {
+		agents = slices.Concat(agents[i:i+1], agents[:i], agents[i+1:])
+	}
+	return site.NameAgents(agents, 2)
+}

@@ -1,0 +1,109 @@
+package ui
+
+import (
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"robotscope/internal/report"
+	"robotscope/internal/site"
+	"robotscope/internal/text"
+	"robotscope/robots"
+)
+
+// agentPicker searches the catalogue and the file's own agents. Any other name works too.
+type agentPicker struct {
+	session     *session
+	search      *field
+	found       []*site.Judge
+	list        list
+	top, detail rect
+}
+
+const searchLabel = "Search  "
+
+func (s *session) pickAgent(query string) {
+	p := &agentPicker{session: s, search: newField(query)}
+	p.search.changed = then(p.find)
+	p.find()
+	if query == "" {
+		p.list.cursor = max(slices.IndexFunc(p.found, func(j *site.Judge) bool { return j.Agent.Token == s.agent.Token }), 0)
+	}
+	s.app.push(p)
+}
+
+func (p *agentPicker) find() {
+	s, typed := p.session, strings.TrimSpace(p.search.value())
+	query := strings.ToLower(typed)
+	// The best match comes first: the very name, its start, a purpose, then any part.
+	closeness := func(agent robots.Agent) int {
+		token, purpose := strings.ToLower(agent.Token), strings.ToLower(agent.Purpose.String())
+		return slices.Index([]bool{
+			token == query, strings.HasPrefix(token, query), purpose == query,
+			strings.Contains(token+" "+strings.ToLower(agent.Operator)+" "+purpose, query),
+		}, true)
+	}
+	p.found = slices.DeleteFunc(slices.Clone(s.book.judges), func(j *site.Judge) bool { return closeness(j.Agent) < 0 })
+	slices.SortStableFunc(p.found, func(a, b *site.Judge) int { return closeness(a.Agent) - closeness(b.Agent) })
+	if text.Unquote(typed) != "" && (len(p.found) == 0 || closeness(p.found[0].Agent) > 0) {
+		p.found = append(p.found, s.site.JudgeBy(s.book.file, s.site.Options.Agent(typed)))
+	}
+	p.list.cursor = 0
+}
+
+func (p *agentPicker) title() string             { return "See the site as" }
+func (p *agentPicker) size() (width, height int) { return 72, 28 }
+func (p *agentPicker) typing() *field            { return p.search }
+func (p *agentPicker) lists() []*list            { return []*list{&p.list} }
+
+func (p *agentPicker) bindings() []binding {
+	return append(p.list.arrows("choose"),
+		bind("enter", "use", "use this agent", func() tea.Cmd {
+			p.session.app.pop()
+			return p.session.setAgent(p.found[p.list.cursor].Agent)
+		}).when(len(p.found) > 0),
+		act("esc", "cancel", "cancel", p.session.app.pop))
+}
+
+func (p *agentPicker) arrange(area rect) {
+	var rows rect
+	p.top, area = area.cutTop(1, 1)
+	rows, p.detail = area.withDetail(5)
+	p.search.after(p.top, len(searchLabel), 0)
+	p.list.place(rows, len(p.found))
+}
+
+func (p *agentPicker) draw(c *canvas) {
+	c.text(p.top, c.Muted(searchLabel)+p.search.view(c.theme, "a name, an operator, a purpose or a User-Agent header"))
+	c.rule(p.list.rect, "")
+	p.list.draw(c, true, func(i, width int) string {
+		judge, access := p.found[i], ""
+		if m := judge.Matcher; m != nil {
+			access = c.Access(m.Access())(report.AccessWord(m))
+		}
+		about := judge.Agent.Operator + ", " + judge.Agent.Purpose.String()
+		if judge.Agent.Token == "*" {
+			about = "any crawler without a group"
+		} else if !judge.Agent.Known {
+			about = "not in the catalogue"
+		}
+		return spread(report.Pad(text.Safe(clip(judge.Agent.Token)), 25)+" "+c.Muted(about), access, width)
+	})
+	c.divide(p.detail, "")
+	if len(p.found) > 0 {
+		c.text(p.detail, describeAgent(c.theme, p.found[p.list.cursor].Agent, p.detail.textWidth())...)
+	}
+}
+
+func describeAgent(t *theme, agent robots.Agent, width int) []string {
+	lines := []string{t.Muted("Groups it reads: ") + report.TokenChain(agent) + t.Muted("   Dialect: ") + agent.Dialect.String()}
+	if !agent.Known {
+		return lines
+	}
+	lines = append(lines, t.Muted("Crawl-delay: ")+agent.HonoursDelay.String()+t.Muted("   May ignore robots.txt: ")+agent.MayIgnore.String())
+	if agent.Note != "" {
+		lines = append(lines, report.Wrap(agent.Note, width)...)
+	}
+	return append(lines, t.Muted(agent.Docs))
+}

@@ -1,0 +1,77 @@
+// Package ui is the explorer and the course on screen. It draws and routes keys;
+// every verdict, count and finding comes from the packages below it.
+package ui
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"slices"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/colorprofile"
+
+	"robotscope/internal/learn"
+	"robotscope/internal/site"
+	"robotscope/robots"
+)
+
+// Background is the kind of terminal that the colours are chosen for.
+type Background uint8
+
+// The backgrounds.
+const (
+	AskTerminal Background = iota
+	Dark
+	Light
+)
+
+// Look is how the screen presents itself.
+type Look struct {
+	Background Background
+	NoMouse    bool
+}
+
+// Config says what the explorer opens.
+type Config struct {
+	Source  *site.Source // nil to ask for one
+	Options site.Options
+	Agent   robots.Agent
+	Look    Look
+}
+
+// Explore runs the explorer until the user quits. After ctrl+c the error is context.Canceled.
+func Explore(ctx context.Context, config Config) error {
+	var piped []byte
+	if o := config.Options; o.Robots == "-" || slices.Contains(o.URLLists, "-") {
+		var err error
+		if piped, err = io.ReadAll(o.Stdin); err != nil { // kept, so that reloading works
+			return err
+		}
+	}
+	a := newApp(ctx, config.Look)
+	e := newExplorer(a, config, piped)
+	defer e.close()
+	return a.run(e)
+}
+
+// Teach runs the course, opening a lesson if one is given.
+func Teach(ctx context.Context, lesson *learn.Lesson, look Look) error {
+	a := newApp(ctx, look)
+	return a.run(newCourse(a, lesson))
+}
+
+func (a *app) run(c content) error {
+	defer a.cancel()
+	a.content = c
+	options := []tea.ProgramOption{tea.WithContext(a.ctx), tea.WithoutSignalHandler()}
+	if os.Getenv("NO_COLOR") != "" { // colorprofile would take only "1" or "true"
+		options = append(options, tea.WithColorProfile(colorprofile.ASCII))
+	}
+	_, err := tea.NewProgram(a, options...).Run()
+	if err == nil && a.interrupted || errors.Is(err, context.Canceled) {
+		return context.Canceled
+	}
+	return err
+}

@@ -1,0 +1,130 @@
+package ui
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"robotscope/internal/report"
+	"robotscope/internal/site"
+	"robotscope/internal/text"
+	"robotscope/sitemap"
+)
+
+// sitemapsTab shows the sitemap files as a tree.
+type sitemapsTab struct {
+	passive
+	*session
+	list   list
+	detail pager
+}
+
+func (t *sitemapsTab) lists() []*list { return []*list{&t.list, &t.detail.list} }
+
+func (t *sitemapsTab) file(row int) *site.Sitemap {
+	if row >= len(t.sitemapOrder) {
+		return new(site.Sitemap)
+	}
+	return t.view.Sitemap(t.sitemapOrder[row])
+}
+
+// showFile opens this tab on a sitemap.
+func (t *sitemapsTab) showFile(url string) tea.Cmd {
+	t.list.jumpTo(max(slices.IndexFunc(t.sitemapOrder, func(i int) bool { return t.view.Sitemap(i).URL == url }), 0))
+	return t.show(sitemapsTabID)
+}
+
+func (t *sitemapsTab) bindings() []binding {
+	file := t.file(t.list.cursor)
+	return slices.Concat(t.list.bindings("move"), []binding{
+		bind("enter", "its URLs", "list the sitemap's URLs", t.pages.filtered(site.Term("in", file.URL))).when(file.Pages+len(file.Children) > 0),
+		bind("L", "its line", "open the Sitemap line that names it", func() tea.Cmd { return t.showLine(file.Line) }).when(file.Line > 0),
+	}, t.startBindings(t.all, "every page")[1:], t.urlBindings(file.URL), t.detail.asDetail())
+}
+
+func (t *sitemapsTab) arrange(area rect) {
+	const detailLines = 7
+	rows, detail := area.withDetail(detailLines)
+	t.list.place(rows, len(t.sitemapOrder))
+	t.detail.show(detail, t.describe(t.file(t.list.cursor), detail.textWidth()))
+}
+
+func (t *sitemapsTab) describe(file *site.Sitemap, width int) []string {
+	if file.URL == "" {
+		return nil
+	}
+	var facts []site.Fact
+	add := func(label string, tone site.Tone, value string) {
+		facts = append(facts, site.Fact{Label: label, Text: clip(value), Tone: tone})
+	}
+	found := file.Via.String()
+	if file.Line > 0 {
+		found += fmt.Sprintf(", line %d", file.Line)
+	}
+	if file.Status != 0 {
+		found += "; answers " + site.StatusText(file.Status)
+	}
+	add("Found", site.Neutral, found)
+	if file.FinalURL != "" {
+		add("Redirects to", site.Doubtful, file.FinalURL)
+	}
+	if file.Err != nil {
+		add("Error", site.Bad, file.Err.Error())
+	}
+	if holds := contents(file); holds != "" {
+		add("Holds", site.Neutral, holds)
+	}
+	for _, problem := range file.Problems {
+		label, times := "Problem", ""
+		if problem.Line > 0 {
+			label = "Line " + text.Number(problem.Line)
+		}
+		if problem.Count > 1 {
+			times = " (" + text.Count(problem.Count, "time") + ")"
+		}
+		add(label, site.Doubtful, problem.Message+times)
+	}
+	return append(report.Painted(t.app.Strong, shown(file.URL), width), t.app.Facts(facts, width)...)
+}
+
+func contents(file *site.Sitemap) string {
+	var parts []string
+	if file.Format == sitemap.HTML && file.Pages > 0 {
+		parts = append(parts, "a page of links, not a sitemap that search engines read")
+	}
+	for _, part := range []struct {
+		count int
+		noun  string
+	}{
+		{len(file.Children), "sitemap"}, {file.Pages, "URL"}, {file.Pages - file.New, "repeat"}, {file.Images, "image"},
+		{file.Videos, "video"}, {file.News, "news item"}, {file.Alternates, "hreflang link"},
+	} {
+		if part.count > 0 {
+			parts = append(parts, text.Count(part.count, part.noun))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+func (t *sitemapsTab) draw(c *canvas) {
+	if t.list.count == 0 {
+		c.text(t.list.rect, report.Painted(c.Muted, shown(t.emptyAdvice()), t.list.textWidth())...)
+	}
+	t.list.draw(c, true, func(i, width int) string {
+		file := t.file(i)
+		state, tone := report.SitemapState(file)
+		columns := c.Tone(tone)(alignRight(state, 13))
+		if format := file.Format.String(); width >= roomForColumns && format != "" {
+			if file.Gzipped {
+				format += ", gzip"
+			}
+			columns = c.Muted(report.Pad(format, 13)+alignRight(text.Size(file.Size), 9)) + " " + columns
+		}
+		sign := c.Tone(tone)([...]string{site.Neutral: "·", site.Good: "✓", site.Doubtful: "!", site.Bad: "✗"}[tone])
+		return spread(strings.Repeat("  ", file.Depth)+sign+" "+t.shortURL(file.URL), columns, width)
+	})
+	c.divide(t.detail.rect, "")
+	t.detail.draw(c)
+}

@@ -1,0 +1,61 @@
+package ui
+
+import (
+	"strings"
+
+	"charm.land/lipgloss/v2"
+	"github.com/charmbracelet/x/ansi"
+
+	"robotscope/internal/report"
+)
+
+// theme holds every style, named by role. The terminal's own background and
+// text colour are left alone.
+type theme struct {
+	report.Palette
+	accent, border, badge, draftBadge report.Paint
+	box                               lipgloss.Style
+	selection                         string // turns on the selected row's background
+}
+
+func newTheme(dark bool) theme {
+	pick := lipgloss.LightDark(dark)
+	var (
+		accent  = pick(lipgloss.Color("#5A45C8"), lipgloss.Color("#A99BFF"))
+		good    = pick(lipgloss.Color("#17774A"), lipgloss.Color("#6CCB91"))
+		bad     = pick(lipgloss.Color("#C0283C"), lipgloss.Color("#FF7A85"))
+		warning = pick(lipgloss.Color("#8F5B00"), lipgloss.Color("#E8BD6A"))
+		info    = pick(lipgloss.Color("#2160B8"), lipgloss.Color("#7AB8F5"))
+		muted   = pick(lipgloss.Color("#687082"), lipgloss.Color("#8A91A3"))
+		border  = pick(lipgloss.Color("#C2C7D2"), lipgloss.Color("#484E5E"))
+		chosen  = pick(lipgloss.Color("#E9E6FA"), lipgloss.Color("#302F4A"))
+		plain   = lipgloss.NewStyle()
+	)
+	paint := func(style lipgloss.Style) report.Paint {
+		return func(s string) string {
+			if s == "" {
+				return ""
+			}
+			return style.Render(s)
+		}
+	}
+	return theme{
+		Palette: report.Palette{
+			Good: paint(plain.Foreground(good)), Bad: paint(plain.Foreground(bad)),
+			Warning: paint(plain.Foreground(warning)), Info: paint(plain.Foreground(info)),
+			Muted: paint(plain.Foreground(muted)), Strong: paint(plain.Bold(true)),
+		},
+		accent:     paint(plain.Foreground(accent).Bold(true)),
+		border:     paint(plain.Foreground(border)),
+		badge:      paint(plain.Foreground(accent).Reverse(true).Bold(true)),
+		draftBadge: paint(plain.Foreground(warning).Reverse(true).Bold(true)),
+		box:        plain.Border(lipgloss.RoundedBorder()).BorderForeground(accent).Padding(0, 1),
+		selection:  ansi.Style{}.BackgroundColor(chosen).String(),
+	}
+}
+
+// selected gives a painted line the selection's background, which each inner
+// reset would otherwise end.
+func (t *theme) selected(line string) string {
+	return t.selection + strings.ReplaceAll(line, ansi.ResetStyle, ansi.ResetStyle+t.selection) + ansi.ResetStyle
+}
