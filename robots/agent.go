@@ -48,6 +48,7 @@ type Agent struct {
 	Note     string // what is special about it, if anything
 	// What its operator says it does. One that may ignore robots.txt says so itself.
 	FollowsStar, HonoursDelay, MayIgnore Fact
+	Control                              bool // it never fetches, and only governs use
 	Major                                bool // one of the big search engines' main crawlers
 	Featured                             bool // it belongs in a short list
 }

@@ -24,6 +24,18 @@ func TestTheCatalogueIsWellFormed(t *testing.T) {
 	}
 }
 
+func TestWhichTokensNeverFetch(t *testing.T) {
+	var controls []string
+	for _, agent := range Catalogue() {
+		if agent.Control {
+			controls = append(controls, agent.Token)
+		}
+	}
+	if got := strings.Join(controls, " "); got != "Google-Extended Applebot-Extended "+AITrainingToken {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestAHeaderIsReducedToItsToken(t *testing.T) {
 	for header, want := range map[string]string{
 		"Mozilla/5.0 (Linux; Android 6.0.1; Nexus 5X Build/MMB29P) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/120.0.0.0 Mobile Safari/537.36 (compatible; Googlebot/2.1; +http://www.google.com/bot.html)": "Googlebot",
@@ -36,6 +48,13 @@ func TestAHeaderIsReducedToItsToken(t *testing.T) {
 		"Mozilla/5.0 (Windows NT 10.0) Gecko/2010 Firefox/130":                                                                                                                                                "Mozilla",
 		"User-Agent: googlebot-image/1.0":                    "Googlebot-Image",
 		"AdsBot-Google (+http://www.google.com/adsbot.html)": "AdsBot-Google",
+		"Mozilla/5.0 AppleWebKit/537.36 (KHTML, like Gecko; compatible; bingbot/2.0; +http://www.bing.com/bingbot.htm) Chrome/116.0.1938.76 Safari/537.36": "bingbot",
+		"Mozilla/5.0 AppleWebKit/537.36 (KHTML, like Gecko; compatible; ClaudeBot/1.0; +claudebot@anthropic.com)":                                          "ClaudeBot",
+		"Mozilla/5.0 (compatible; Baiduspider/2.0; +http://www.baidu.com/search/spider.html)":                                                              "Baiduspider",
+		"Mozilla/5.0 (compatible; YandexBot/3.0; +http://yandex.com/bots)":                                                                                 "YandexBot",
+		"DuckDuckBot/1.1; (+http://duckduckgo.com/duckduckbot.html)":                                                                                       "DuckDuckBot",
+		"CCBot/2.0 (https://commoncrawl.org/faq/)":                                                                                                         "CCBot",
+		"Slackbot-LinkExpanding 1.0 (+https://api.slack.com/robots)":                                                                                       "Slackbot-LinkExpanding",
 		"curl/8.5":     "curl",
 		` "my bot" `:   "my bot",
 		"MJ12bot/v1.4": "MJ12bot",

@@ -49,6 +49,7 @@ func catalogueEntry(operator, docs string, cells [8]string) Agent {
 		Major: cells[6] == "major", Featured: cells[6] != "",
 	}
 	agent.SkipsStar = agent.FollowsStar == No
+	agent.Control = agent.HonoursDelay == NotApplicable // only what never fetches has no pace
 	if cells[2] != "" {
 		agent.Fallbacks = []string{cells[2]}
 	}

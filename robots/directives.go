@@ -3,6 +3,7 @@ package robots
 import (
 	"slices"
 	"strings"
+	"time"
 )
 
 // DirectiveSource is where a page gave a directive.
@@ -14,6 +15,10 @@ const (
 	FromMeta
 	FromBodyMeta
 )
+
+func (s DirectiveSource) String() string {
+	return [...]string{"header", "meta tag", "meta tag in the body"}[s]
+}
 
 // Directive is one instruction of an X-Robots-Tag header or a robots meta tag.
 type Directive struct {
@@ -48,7 +53,8 @@ func isDirective(name string) bool {
 	}
 }
 
-// mostDirectives bounds what is kept of one header line or tag.
+// mostDirectives bounds what is kept of one header line or tag. Unknown words
+// may fill only half of it, so that they cannot crowd out a noindex.
 const mostDirectives = 64
 
 // ParseRobotsTag reads one X-Robots-Tag line. Never join lines first: an
@@ -81,49 +87,94 @@ func ParseMeta(name, content string, inBody bool) []Directive {
 }
 
 func parseDirectives(list, agent string, source DirectiveSource) (directives []Directive) {
-	add := func(name, value string) {
-		d := Directive{agent, strings.Clone(name), strings.Clone(value), source}
-		if name != "" && len(directives) < mostDirectives && !slices.Contains(directives, d) {
-			directives = append(directives, d)
-		}
-	}
 	for list != "" {
 		var item string
 		item, list, _ = strings.Cut(list, ",")
-		word, value, hasColon := strings.Cut(item, ":")
-		word = strings.ToLower(trimSpace(word))
-		if hasColon && source == FromHeader && !takesValue(word) && !strings.ContainsAny(word, " \t") || hasColon && strings.HasSuffix(word, " spider") {
-			if agent = strings.Clone(word); agent == "*" || agent == "robots" {
-				agent = ""
-			}
-			word, value, _ = strings.Cut(value, ":")
-			word = strings.ToLower(trimSpace(word))
+		if source == FromHeader {
+			agent, item = cutAgent(agent, item)
 		}
-		// People part directives with spaces and semicolons too.
-		words := strings.FieldsFunc(word, func(r rune) bool { return r == ';' || r < 0x80 && isSpace(byte(r)) })
-		for i, name := range words {
-			if i < len(words)-1 || !takesValue(name) {
-				add(name, "")
-				continue
+		for word, rest := cutWord(item); word != ""; word, rest = cutWord(rest) {
+			d := Directive{Agent: agent, Name: strings.ToLower(word), Source: source}
+			switch {
+			case d.Name == "unavailable_after":
+				rest, list = joinDate(rest, list)
+				d.Value, rest, _ = strings.Cut(strings.TrimLeft(rest, ": \t"), ";")
+			case takesValue(d.Name):
+				d.Value, rest = cutValue(rest)
+			case !isDirective(d.Name) && strings.HasPrefix(rest, ":"):
+				d.Value, rest = cutValue(rest) // or "max-image-previev:none" would mean none
 			}
-			if name == "unavailable_after" {
-				value, list = joinDate(value, list)
-			}
-			add(name, trimSpace(value))
+			directives = withDirective(directives, d)
 		}
 	}
 	return directives
 }
 
+// withDirective adds a copy that does not pin the text it was cut from.
+func withDirective(directives []Directive, d Directive) []Directive {
+	d.Value = trimSpace(d.Value)
+	room := mostDirectives
+	if !isDirective(d.Name) {
+		room /= 2
+	}
+	if len(directives) >= room || slices.Contains(directives, d) {
+		return directives
+	}
+	return append(directives, Directive{strings.Clone(d.Agent), strings.Clone(d.Name), strings.Clone(d.Value), d.Source})
+}
+
+// cutAgent takes an "agent:" prefix off an item of a header, if it has one.
+func cutAgent(current, item string) (agent, rest string) {
+	before, after, found := strings.Cut(item, ":")
+	agent = strings.ToLower(trimSpace(before))
+	if !found || slices.ContainsFunc(strings.FieldsFunc(agent, isWordBreak), isDirective) {
+		return current, item
+	}
+	if agent == "*" || agent == "robots" {
+		return "", after
+	}
+	return agent, after
+}
+
+// isWordBreak is lenient, because people part directives with spaces and semicolons too.
+func isWordBreak(r rune) bool { return r == ':' || r == ';' || r <= ' ' }
+
+func cutWord(text string) (word, rest string) {
+	text = strings.TrimLeftFunc(text, isWordBreak)
+	if end := strings.IndexFunc(text, isWordBreak); end >= 0 {
+		return text[:end], text[end:]
+	}
+	return text, ""
+}
+
+// cutValue takes the next word, unless a semicolon comes first.
+func cutValue(text string) (value, rest string) {
+	if strings.HasPrefix(strings.TrimLeft(text, ": \t"), ";") {
+		return "", text
+	}
+	return cutWord(text)
+}
+
 // joinDate takes back the pieces of a date that its commas cut off, as in
-// "Wed, 03 Dec 2025" and "December 3, 2025": those that start with a digit.
+// "Wed, 03 Dec 2025" and "Wednesday, December 3, 2025".
 func joinDate(date, list string) (whole, rest string) {
-	for range 2 {
+	const mostCommas = 3
+	for range mostCommas {
 		piece, after, _ := strings.Cut(list, ",")
-		if bare := trimSpace(piece); bare == "" || !isDigit(bare[0]) || strings.Contains(lowerASCII(bare), "spider") {
+		if word, _ := cutWord(piece); strings.Contains(date, ";") || !continuesDate(strings.ToLower(word)) {
 			break
 		}
 		date, list = date+","+piece, after
 	}
 	return date, list
+}
+
+// continuesDate is true of a month and of a number, but not of 360Spider.
+func continuesDate(word string) bool {
+	for month := time.January; month <= time.December; month++ {
+		if len(word) >= len("jan") && strings.HasPrefix(strings.ToLower(month.String()), word) {
+			return true
+		}
+	}
+	return word != "" && isDigit(word[0]) && !strings.Contains(word, "spider")
 }

@@ -36,7 +36,7 @@ func (r *reader) readDocument(document *html.Node) {
 				continue
 			case atom.Base:
 				// The first base holds for every URL, those above it too.
-				if href, ok := attribute(n, "href"); ok && !based {
+				if href, ok := attribute(n, "href"); ok && !based && n.Namespace == "" {
 					if base, ok := fetch.Resolve(r.url, href); ok {
 						r.base = base
 					}
@@ -95,14 +95,14 @@ func firstText(n *html.Node) string {
 }
 
 func (r *reader) addAsset(source string, kind AssetKind, from Depth) {
-	if r.depth < from || source == "" || r.assets[source] {
+	if r.depth < from || strings.TrimSpace(source) == "" {
 		return
 	}
 	if r.assets == nil {
 		r.assets = map[string]bool{}
 	}
-	r.assets[source] = true
-	if url, ok := fetch.Resolve(r.base, source); ok {
+	if url, ok := fetch.Resolve(r.base, source); ok && !r.assets[url] {
+		r.assets[url] = true
 		r.Assets = append(r.Assets, Asset{url, kind})
 	}
 }

@@ -105,6 +105,10 @@ func linkEntries(line string) iter.Seq2[string, map[string]string] {
 			}
 			parameters, quoted, start, end := map[string]string{}, false, 0, 0
 			for ; end <= len(rest); end++ {
+				if quoted && end+1 < len(rest) && rest[end] == '\\' {
+					end++
+					continue
+				}
 				if end < len(rest) && (quoted || rest[end] != ';' && rest[end] != ',') {
 					quoted = quoted != (rest[end] == '"')
 					continue

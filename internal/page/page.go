@@ -4,15 +4,12 @@ package page
 
 import (
 	"bytes"
-	"errors"
+	"cmp"
 	"io"
 	"net/http"
 	"slices"
 	"strings"
 	"sync"
-
-	"github.com/PuerkitoBio/goquery"
-	"golang.org/x/net/html/charset"
 
 	"robotscope/robots"
 )
@@ -96,51 +93,24 @@ func Read(url string, header http.Header, body io.Reader, depth Depth) (Page, er
 	buffer := buffers.Get().(*bytes.Buffer)
 	defer buffers.Put(buffer)
 	buffer.Reset()
-	decoded, err := charset.NewReader(io.LimitReader(body, MaxSize+1), contentType)
+	body = io.LimitReader(body, MaxSize+1)
+	var err error
+	if r.HTML = contentType != ""; !r.HTML {
+		_, err = buffer.ReadFrom(io.LimitReader(body, sniffSize))
+		start, _ := decode(bytes.NewReader(buffer.Bytes()), contentType).Peek(sniffSize)
+		if r.HTML = isHTML(http.DetectContentType(start)); !r.HTML {
+			return r.Page, err
+		}
+	}
 	if err == nil {
-		_, err = buffer.ReadFrom(decoded)
-	} else if errors.Is(err, io.EOF) {
-		err = nil
+		_, err = buffer.ReadFrom(body)
 	}
-	content := bytes.TrimPrefix(buffer.Bytes(), []byte("\uFEFF"))
-	if r.HTML = contentType != "" || isHTML(http.DetectContentType(content)); !r.HTML {
-		return r.Page, err
-	}
-	document, parseErr := goquery.NewDocumentFromReader(bytes.NewReader(wantedPart(content, depth)))
-	if parseErr == nil {
-		r.readDocument(document.Get(0))
-	}
-	return r.Page, errors.Join(err, parseErr)
+	document, parseErr := parse(buffer.Bytes(), contentType, depth)
+	r.readDocument(document)
+	return r.Page, cmp.Or(err, parseErr)
 }
 
 func isHTML(contentType string) bool {
 	kind, _, _ := strings.Cut(strings.ToLower(contentType), ";")
 	return slices.Contains([]string{"text/html", "application/xhtml+xml"}, strings.TrimSpace(kind))
-}
-
-// wantedPart is the head alone, if no tag that matters at this depth follows it.
-// That holds even if the end of the head is only quoted in a script.
-func wantedPart(content []byte, depth Depth) []byte {
-	if depth == Whole {
-		return content
-	}
-	end := len(content)
-	for at := 0; ; {
-		next := bytes.IndexByte(content[at:], '<')
-		if next < 0 {
-			return content[:end]
-		}
-		at += next + 1
-		starts := func(tag string) bool {
-			return len(content)-at >= len(tag) && content[at]|0x20 == tag[0] && bytes.EqualFold(content[at:at+len(tag)], []byte(tag))
-		}
-		switch {
-		case end == len(content):
-			if starts("/head>") && bytes.LastIndexByte(content[:at-1], '<') < bytes.LastIndexByte(content[:at-1], '>') {
-				end = at - 1
-			}
-		case starts("meta"), starts("link"), starts("title"), starts("base"), depth == Assets && starts("script"):
-			return content
-		}
-	}
 }

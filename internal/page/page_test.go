@@ -17,6 +17,9 @@ import (
 
 const here = "https://a.example/d/p"
 
+// padding makes a page long enough to be cut at the end of its head.
+var padding = strings.Repeat(" ", sniffSize)
+
 func read(t testing.TB, body string, depth Depth, headers ...string) Page {
 	header := http.Header{"Content-Type": {"text/html"}}
 	for _, line := range headers {
@@ -57,8 +60,8 @@ func TestWhatAPageSaysAtEveryDepth(t *testing.T) {
 		headers []string
 		want    string
 	}{
-		{`<head><META NAME=Robots CONTENT="NOINDEX"><meta name=bingbot content=nofollow><title> A &amp;` + "\n" + `B</title></head>`, nil, "noindex@1; bingbot: nofollow@1; A & B"},
-		{`<head></head><body><p>` + noindex, nil, "noindex@2; "},
+		{`<head><META NAME=Robots CONTENT="NOINDEX"><meta name=bingbot content=nofollow><title> A &amp;` + "\n" + `B</title></head>`, nil, "noindex@meta tag; bingbot: nofollow@meta tag; A & B"},
+		{`<head></head><body><p>` + noindex, nil, "noindex@meta tag in the body; "},
 		{`<head><!-- ` + noindex + ` --><script>"` + noindex + `"</script><template>` + noindex + `</template></head><svg><title>x</title></svg>`, nil, ""},
 		{`<head><script>"</head>"</script><link rel=canonical href=c></head>`, nil, "canonical /d/c; "},
 		{`<head><meta content="</head>" name=description><title>T</title>`, nil, "T"},
@@ -69,15 +72,17 @@ func TestWhatAPageSaysAtEveryDepth(t *testing.T) {
 		{`<meta http-equiv=Refresh content="0; URL='/next?a=1'">`, nil, "refresh 0 /next?a=1; "},
 		{`<meta http-equiv=refresh content="30"><meta http-equiv=refresh content="5;url=p">`, nil, ""},
 		{"", []string{"Refresh: 3,/next"}, "refresh 3 /next; "},
-		{"", []string{"X-Robots-Tag: googlebot: nofollow", "X-Robots-Tag: noindex"}, "googlebot: nofollow@0; noindex@0; "},
+		{"", []string{"X-Robots-Tag: googlebot: nofollow", "X-Robots-Tag: noindex"}, "googlebot: nofollow@header; noindex@header; "},
 		{`<base href=/b/>`, []string{`Link: <a,b>; title="x, <y>; z"; REL="next canonical", </de>; rel=alternate; hreflang="de"`}, "canonical /d/a,b; de /de; "},
-		{noindex, []string{"Content-Type: application/pdf", "X-Robots-Tag: none"}, "none@0; "},
-		{"<!doctype html>" + noindex, []string{"Content-Type: "}, "noindex@1; "},
+		{noindex, []string{"Content-Type: application/pdf", "X-Robots-Tag: none"}, "none@header; "},
+		{"<!doctype html>" + noindex, []string{"Content-Type: "}, "noindex@meta tag; "},
 		{"\uFEFF<link rel=canonical href=/c>", nil, "canonical /c; "},
 	} {
 		for _, depth := range []Depth{Head, Assets, Whole} {
-			if got := summary(read(t, c.body, depth, c.headers...).Facts); got != c.want {
-				t.Errorf("%s %q at depth %d:\n got %q\nwant %q", c.body, c.headers, depth, got, c.want)
+			for _, body := range []string{c.body, strings.Replace(c.body, "<head>", "<head>"+padding, 1)} {
+				if got := summary(read(t, body, depth, c.headers...).Facts); got != c.want {
+					t.Errorf("%s %q, %d bytes at depth %d:\n got %q\nwant %q", c.body, c.headers, len(body), depth, got, c.want)
+				}
 			}
 		}
 	}
@@ -122,6 +127,8 @@ func FuzzRead(f *testing.F) {
 	f.Add(`<head><title>a</title><base href=/b/><link rel=canonical href=c></head><a href=x>y</a><meta name=robots content=none>`, `<a>; rel="canonical", <b>`)
 	f.Fuzz(func(t *testing.T, body, line string) {
 		header := http.Header{"Content-Type": {"text/html"}, "Link": {line}, "Refresh": {line}}
+		// Short pages are parsed whole, so the padding moves the cut into the fuzzed text.
+		body = strings.Repeat(" ", sniffSize-len(line)%64) + body
 		head, headErr := Read(here, header, strings.NewReader(body), Head)
 		whole, wholeErr := Read(here, header, strings.NewReader(body), Whole)
 		if headErr == nil && wholeErr == nil && !reflect.DeepEqual(head.Facts, whole.Facts) {
