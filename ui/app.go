@@ -8,6 +8,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 	"charm.land/lipgloss/v2"
+	"github.com/charmbracelet/x/ansi"
 
 	"robotscope/internal/report"
 	"robotscope/internal/text"
@@ -227,7 +228,9 @@ func (a *app) frame() string {
 		inner := newCanvas(&a.theme, area)
 		d.draw(inner)
 		box := a.box.Render(strings.Join(append([]string{fit(" "+a.accent(d.title()), area.width)}, inner.lines...), "\n"))
-		frame = lipgloss.NewCompositor(lipgloss.NewLayer(frame), lipgloss.NewLayer(box).X(area.x-2).Y(area.y-2).Z(1)).Render()
+		// All but the footer, which shows the dialog's keys, fades behind it.
+		footer := strings.LastIndexByte(frame, '\n')
+		frame = lipgloss.NewCompositor(lipgloss.NewLayer(a.border(ansi.Strip(frame[:footer]))+frame[footer:]), lipgloss.NewLayer(box).X(area.x-2).Y(area.y-2).Z(1)).Render()
 	}
 	return frame
 }

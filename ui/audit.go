@@ -92,15 +92,29 @@ func (t *auditTab) arrange(area rect) {
 	t.list.place(rows, len(t.report.Findings)+len(t.report.NotRun))
 	var lines []string
 	if f := t.finding(t.list.cursor); f != nil {
-		lines = describeFinding(&t.app.theme, f, detail.textWidth())
+		lines = t.describeFinding(*f, detail)
 	} else if t.list.count > 0 {
 		lines = report.Wrap(inKeys(t.report.NotRun[t.list.cursor-len(t.report.Findings)].String()), detail.textWidth())
 	}
 	t.detail.show(detail, lines)
 }
 
-func describeFinding(t *theme, f *audit.Finding, width int) []string {
-	return slices.Concat(report.Painted(t.Strong, shown(f.Message), width), t.Evidence(f, width))
+func findingTitle(t *theme, f *audit.Finding) string {
+	return t.Severity(f.Severity)(f.Severity.String()) + t.Muted(strings.TrimRight("  "+f.Check.ID+"  "+shown(f.Place()), " "))
+}
+
+// describeFinding has a title and gaps where it stands in a side pane, which has room for them.
+func (s *session) describeFinding(f audit.Finding, area rect) []string {
+	t, width := &s.app.theme, area.textWidth()
+	f.Examples = slices.Clone(f.Examples)
+	for i, url := range f.Examples {
+		f.Examples[i] = s.shortURL(url)
+	}
+	message := report.Painted(t.Strong, shown(f.Message), width)
+	if area.x > 0 {
+		message = slices.Concat([]string{findingTitle(t, &f), ""}, message, []string{""})
+	}
+	return append(message, t.Evidence(&f, width)...)
 }
 
 func (t *auditTab) draw(c *canvas) {
@@ -116,18 +130,24 @@ func (t *auditTab) draw(c *canvas) {
 		state = c.Info("checked " + report.Progress(t.check.run.Progress()))
 	}
 	c.text(t.top, spread(summary, state, t.top.textWidth()))
-	t.list.draw(c, true, func(i, _ int) string {
-		if f := t.finding(i); f != nil {
+	t.list.draw(c, true, func(i, width int) string {
+		const roomForID = 90
+		f := t.finding(i)
+		switch {
+		case f == nil:
+			skipped := t.report.NotRun[i-len(t.report.Findings)]
+			return c.Muted("- " + text.Count(len(skipped.Checks), "check") + " not run: " + inKeys(skipped.Why))
+		case width < roomForID:
+			return c.Mark(f.Severity) + " " + shown(f.Message)
+		default:
 			return c.Mark(f.Severity) + " " + c.Severity(f.Severity)(report.Pad(f.Check.ID, 20)) + " " + shown(f.Message)
 		}
-		skipped := t.report.NotRun[i-len(t.report.Findings)]
-		return c.Muted("- " + report.Pad(text.Count(len(skipped.Checks), "check")+" not run", 21) + inKeys(skipped.Why))
 	})
-	place := ""
+	title := ""
 	if f := t.finding(t.list.cursor); f != nil {
-		place = c.Severity(f.Severity)(f.Severity.String()) + c.Muted(strings.TrimSuffix(", "+shown(f.Place()), ", "))
+		title = findingTitle(c.theme, f)
 	}
-	c.divide(t.detail.rect, place)
+	c.divide(t.detail.rect, title)
 	t.detail.draw(c)
 }
 

@@ -225,10 +225,10 @@ func (d *draft) reload(file *robots.File) tea.Cmd {
 		d.live = file
 	}
 	if busy {
-		a.say(a.Warning, "%s changed on disk; your draft is kept", d.path)
+		a.say(a.Warning, "%s changed on disk; your draft is kept", filepath.Base(d.path))
 		return d.measure()
 	}
-	a.say(a.Good, "%s changed on disk, and was read again", d.path)
+	a.say(a.Good, "%s changed on disk, and was read again", filepath.Base(d.path))
 	d.editor.remember(d.editor.now())
 	return d.editor.goTo(version{file, d.editor.list.cursor})
 }

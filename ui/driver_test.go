@@ -95,7 +95,7 @@ func (d *driver) resize(width, height int) *driver {
 
 func (d *driver) waitUntil(what string, done func() bool) *driver {
 	d.Helper()
-	for deadline := time.After(2 * time.Minute); !done(); {
+	for deadline := time.After(30 * time.Second); !done(); {
 		select {
 		case msg := <-d.messages:
 			d.send(msg)

@@ -71,28 +71,28 @@ func (e *editor) step(from, to *[]version) func() tea.Cmd {
 func (e *editor) bindings() []binding {
 	exists, idle := e.file.Len() > 0, e.input == nil
 	typing := []binding{
-		bind("enter", "keep", "keep the line", e.keep),
-		bind("esc", "drop", "drop the change to the line", e.drop),
+		bind("enter", "keep", "while typing: keep the line", e.keep),
+		bind("esc", "drop", "while typing: drop the change", e.drop),
 	}
 	if e.flowing {
 		typing = []binding{
-			bind("enter", "next line", "start a new line", func() tea.Cmd { return tea.Batch(e.keep(), e.add()) }),
-			bind("down", "line", "edit the line below", e.flowTo(1)),
-			bind("up", "", "edit the line above", e.flowTo(-1)),
-			bind("backspace", "", "remove the line, if it is empty", e.removeEmpty).when(!idle && e.input.value() == "" && e.file.Len() > 1),
+			bind("enter", "next line", "while typing: start a new line", func() tea.Cmd { return tea.Batch(e.keep(), e.add()) }),
+			bind("down", "line", "while typing: edit the line below", e.flowTo(1)),
+			bind("up", "", "while typing: edit the line above", e.flowTo(-1)),
+			bind("backspace", "", "while typing: remove the line, if it is empty", e.removeEmpty).when(!idle && e.input.value() == "" && e.file.Len() > 1),
 			bind("esc", "stop typing", "stop typing", e.keep),
 		}
 	}
-	return slices.Concat(onlyWhen(!idle, typing...), onlyWhen(idle,
+	return slices.Concat(onlyWhen(idle,
 		bind("e", "edit", "edit the line", e.edit),
-		bind("n", "new line", "add a line below", e.add),
-		bind("d", "delete", "delete the line", func() tea.Cmd { return e.apply(e.file.Replace(e.line()), e.line()) }).when(exists),
 		bind("u", "undo", "undo", e.step(&e.undo, &e.redo)).when(len(e.undo) > 0),
 		bind("U ctrl+r", "redo", "redo", e.step(&e.redo, &e.undo)).when(len(e.redo) > 0),
+		bind("n", "new line", "add a line below", e.add),
+		bind("d", "delete", "delete the line", func() tea.Cmd { return e.apply(e.file.Replace(e.line()), e.line()) }).when(exists),
 		bind("#", "comment", "comment the line out, or in again", e.toggleComment).when(exists),
 		bind("E", "", "edit the file in $VISUAL or $EDITOR", func() tea.Cmd {
 			return e.app.editOutside(e.file, max(e.line(), 1), func(file *robots.File) tea.Cmd { return e.apply(file, e.line()) })
-		})))
+		})), onlyWhen(!idle, typing...))
 }
 
 func (e *editor) toggleComment() tea.Cmd {
@@ -183,7 +183,7 @@ func (e *editor) removeEmpty() tea.Cmd {
 }
 
 // gutterWidth is the room for a mark and a line number.
-func gutterWidth(file *robots.File) int { return max(len(strconv.Itoa(file.Len())), 2) + 3 }
+func gutterWidth(file *robots.File) int { return max(len(strconv.Itoa(file.Len())), 2) + 4 }
 
 // place shows a file, which is the editor's own unless the live one is on view.
 func (e *editor) place(area rect, file *robots.File) {

@@ -52,7 +52,7 @@ func (p *impactPanel) changeAt(line int) *site.Change {
 func (p *impactPanel) bindings() []binding {
 	change := p.changeAt(p.list.cursor)
 	return append(p.list.bindings("move"),
-		bind("enter", "open", "list the URLs that flip, or test the example", func() tea.Cmd { return p.open(change) }).when(change != nil))
+		bind("enter", "open", "on a change: list the URLs that flip, or test the example", func() tea.Cmd { return p.open(change) }).when(change != nil))
 }
 
 func (p *impactPanel) open(change *site.Change) tea.Cmd {

@@ -67,6 +67,7 @@ func (o *overviewTab) arrange(area rect) {
 	}
 	o.last = o.list.cursor
 	var lines []string
+	o.detail.rect = detail
 	if row := o.rows[o.list.cursor]; row.detail != nil && detail.width > 0 {
 		lines = row.detail(detail.textWidth())
 	}
@@ -206,7 +207,7 @@ func (o *overviewTab) addFindings() {
 		o.rows = append(o.rows, overviewRow{t.Mark(f.Severity) + " " + shown(f.Message), func() tea.Cmd {
 			o.audit.list.jumpTo(i)
 			return o.show(auditTabID)
-		}, func(width int) []string { return describeFinding(t, f, width) }})
+		}, func(int) []string { return o.describeFinding(*f, o.detail.rect) }})
 	}
 }
 

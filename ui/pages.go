@@ -145,9 +145,6 @@ func (p *pagesTab) bindings() []binding {
 		viewHint = "tree"
 	}
 	return slices.Concat(
-		onlyWhen(p.filtering, append(p.list.arrows("move"),
-			act("enter", "keep", "keep the filter, and go to the list", func() { p.filtering = false }),
-			bind("esc", "clear", "clear the filter", p.filtered("")))...),
 		onlyWhen(!p.filtering, slices.Concat(p.list.bindings(""), []binding{
 			bind("enter", "inspect", "fetch the page, and show its whole chain of reasons", func() tea.Cmd { return p.inspect(s.url) }).when(isPage),
 			act("enter space", "fold", "open or close the folder", func() { p.setOpen(s.Folder, !s.IsOpen) }).when(isFolder),
@@ -166,7 +163,10 @@ func (p *pagesTab) bindings() []binding {
 			}).when(isFolder),
 			bind("L", "", "open the deciding line", func() tea.Cmd { return p.showDecider(s.page.Ruling()) }).when(isPage),
 			act("T", "", "test the URL for every agent", func() { p.test.try(s.url) }).when(s.url != ""),
-		}, p.urlBindings(s.url), p.detail.asDetail())...))
+		}, p.urlBindings(s.url), p.detail.asDetail())...),
+		onlyWhen(p.filtering, append(p.list.arrows("move"),
+			act("enter", "keep", "while filtering: go back to the list", func() { p.filtering = false }),
+			bind("esc", "clear", "clear the filter", p.filtered("")))...))
 }
 
 func (p *pagesTab) setOpen(folder site.FolderID, open bool) {

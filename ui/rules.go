@@ -65,12 +65,6 @@ func (r *rulesTab) bindings() []binding {
 	e, idle := r.editor(), r.typing() == nil
 	fix := r.fixOnLine()
 	return slices.Concat(
-		onlyWhen(r.searching,
-			act("enter", "find", "find the next line with this text", r.findNext),
-			act("esc", "done", "stop searching", func() { r.searching = false })),
-		onlyWhen(idle && r.focus == onGroups, append(r.groups.bindings("group"),
-			bind("enter", "see as", "see the site as the group's agent", r.becomeGroup))...),
-		onlyWhen(idle && r.focus == onImpact, r.impact.bindings()...),
 		onlyWhen(idle && r.focus == onFile, append(e.list.bindings(""),
 			bind("enter", "its URLs", "list the URLs that the rule decides", r.pages.filtered("line:"+strconv.Itoa(r.line()))).when(r.decides(r.line()) > 0),
 			bind("f", "fix", "apply the fix for the line's finding to the draft", func() tea.Cmd { return r.applyFix(fix) }).when(fix != nil))...),
@@ -81,6 +75,12 @@ func (r *rulesTab) bindings() []binding {
 			act("left h", "groups", "go to the groups", r.focusOn(onGroups)).when(r.focus != onGroups && r.groups.count > 0 && r.groups.width > 0),
 			act("right l esc", "file", "go to the file", r.focusOn(onFile)).when(r.focus != onFile),
 			act("/", "", "search the file", func() { r.searching, r.focus = true, onFile })),
+		onlyWhen(idle && r.focus == onGroups, append(r.groups.bindings("group"),
+			bind("enter", "see as", "on a group: see the site as its agent", r.becomeGroup))...),
+		onlyWhen(idle && r.focus == onImpact, r.impact.bindings()...),
+		onlyWhen(r.searching,
+			act("enter", "find", "while searching: find the next line with the text", r.findNext),
+			act("esc", "done", "stop searching", func() { r.searching = false })),
 		r.detail.asDetail())
 }
 

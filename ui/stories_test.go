@@ -89,7 +89,7 @@ func TestAnotherOriginIsAskedOnlyOnEnter(t *testing.T) {
 }
 
 func TestVerdictsCanBeHiddenFromTheClass(t *testing.T) {
-	explore(t, "demo").press("3 ctrl+g").write("/cart/").shows("May Googlebot fetch /cart/?", "!blocked", "!wins").press("ctrl+g").shows("blocked", "wins")
+	explore(t, "demo").press("3 ctrl+g").write("/sell").shows("May Googlebot fetch /sell?", "!blocked", "!wins").press("ctrl+g").shows("blocked", "wins")
 }
 
 func TestDraftingSavingAndLeaving(t *testing.T) {
@@ -154,7 +154,7 @@ func TestCheckingFillsTheListAndTheExport(t *testing.T) {
 	if got := fileText(t, export); strings.Count(got, `"indexable":false`) != 2 || strings.Count(got, "\n") != 2 {
 		t.Errorf("got %s", got)
 	}
-	d.press("6").shows("page-noindex")
+	d.press("6").shows("2 listed pages say noindex")
 }
 
 func TestAPageIsJudgedAgainWithoutBeingFetchedAgain(t *testing.T) {

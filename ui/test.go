@@ -79,7 +79,7 @@ func (t *testTab) ruling(row int) (site.Ruling, bool) {
 
 func (t *testTab) bindings() []binding {
 	ruling, known := t.ruling(t.agents.cursor)
-	moving, hideHint := t.agents.bindings("agent"), "hide verdicts"
+	moving, hideHint := t.agents.bindings("agent"), "hide"
 	if t.focused {
 		moving = t.agents.arrows("agent")
 	}
@@ -114,7 +114,7 @@ func (t *testTab) fetchRules() tea.Cmd {
 }
 
 func (t *testTab) arrange(area rect) {
-	const agentColumns = 34
+	const agentColumns = 36
 	t.url, t.invalid = t.site.Locate(cmp.Or(text.Unquote(t.path.value()), "/"))
 	var agents, trace rect
 	t.top, area = area.cutTop(1, 1)
@@ -171,7 +171,7 @@ func (t *testTab) draw(c *canvas) {
 	}
 	c.text(t.top, label(pathLabel)+t.path.view(c.theme, "/  type a path or paste a URL"))
 	t.agents.draw(c, true, func(i, width int) string {
-		const verdictColumns = 17
+		const verdictColumns = 16
 		name := fit(text.Safe(clip(t.judges[i].Agent.Token)), width-verdictColumns-2)
 		ruling, known := t.ruling(i)
 		if !known || t.hidden {

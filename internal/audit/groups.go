@@ -136,8 +136,7 @@ func leak(in *input, star, named *robots.Matcher, differences []robots.Differenc
 	}
 	f.Message = fmt.Sprintf("%s may fetch %s, which * blocks on line %d", who, f.Examples[0], lines[0])
 	if len(lines) > 1 {
-		f.Message += fmt.Sprintf(", and what %s block", text.Count(len(lines)-1, "more rule"))
-		f.Message += agree(len(lines)-1, "s", "")
+		f.Message += fmt.Sprintf("; %s of * %s too", text.Count(len(lines)-1, "more rule"), agree(len(lines)-1, "leaks", "leak"))
 	}
 	if allowsAll || star.Access() == robots.AccessNone {
 		f.Severity, f.Fix = Note, "Nothing, if the group is there to let this crawler in."

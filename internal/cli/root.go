@@ -42,7 +42,7 @@ do it; 3 incomplete or unknown; 130 interrupted.`,
 			if len(args) < 2 {
 				return nil
 			}
-			if near := cmd.SuggestionsFor(args[0]); near != nil {
+			if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
 				return fmt.Errorf("there is no command %q; did you mean %s?", fetch.Redact(args[0]), near[0])
 			}
 			return errors.New("the explorer takes one SOURCE, and a command stands before its source (see robotscope --help)")

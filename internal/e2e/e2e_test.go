@@ -86,8 +86,8 @@ func TestExploringASiteAndQuitting(t *testing.T) {
 	u.do("", "73 URLs", "Who is let in")
 	u.do("2", "GPTBot", "Disallow: /shop/")
 	u.do("a", "See the site as").do("bingbot"+enter, "as bingbot")
-	u.do("3", "Path").do("/shop", "/shop", "bingbot      allowed no rule")
-	u.do("/", "bingbot      blocked line 2").do("b", "bingbot      allowed line 3").do(rub, "bingbot      blocked line 2")
+	u.do("3", "Path").do("/shop", "/shop", "bingbot          allowed no rule")
+	u.do("/", "bingbot          blocked line 2").do("b", "bingbot          allowed line 3").do(rub, "bingbot          blocked line 2")
 	u.do(ansi.BracketedPasteStart+"中文"+ansi.BracketedPasteEnd, "/shop/中文", "%E4%B8%AD")
 	u.do("\t", "▸ shop/", "▸ blog/", "!boots")
 	u.do(down+down+right, "▾ shop/", "✓ boots", "✗ tents")
@@ -129,9 +129,9 @@ func TestEditingARuleKeepsEveryOtherByte(t *testing.T) {
 	folder := fixture.Folder(t, fixture.Files{
 		"robots.txt": head + "Disallow: /a" + tail, "sitemap.xml": fixture.URLSet("https://a.example/a1", "https://a.example/a2", "https://a.example/b"),
 	})
-	u := sit(t, exec.Command(binary, folder)).do("", "3 URLs").do("2jj", "decides 2 known URLs")
-	u.do("e"+rub, "1 newly blocked, 0 newly allowed").do(enter, "decides 3 known URLs")
-	u.do("u", "decides 2 known URLs", "!DRAFT")
+	u := sit(t, exec.Command(binary, folder)).do("", "3 URLs").do("2jj", "2 URLs")
+	u.do("e"+rub, "1 newly blocked, 0 newly allowed").do(enter, "3 listed URLs are blocked")
+	u.do("u", "2 URLs", "!DRAFT")
 	u.do("e1"+enter, "0 newly blocked, 1 newly allowed")
 	u.do("q", "not saved").do("nw", "Save the draft").do(enter, "Overwrite").do("y", "Saved", "!DRAFT")
 	u.exits("q", 0)
@@ -172,7 +172,7 @@ func TestNoColourAPipedSourceAndAMuteTerminal(t *testing.T) {
 func TestCommandsOnATerminalAskItNothing(t *testing.T) {
 	t.Parallel()
 	for command, want := range map[string]string{
-		"test demo /cart/": "✗ blocked", "groups demo": "Disallow: /sell", "agents demo -a GPTBot": "none", "sitemaps demo": "4 files",
+		"test demo /sellers/": "✗ blocked", "groups demo": "Disallow: /sell", "agents demo -a GPTBot": "none", "sitemaps demo": "4 files",
 		"urls demo --filter sellers": "blocked, line 7", "page demo /help/terms": "says noindex", "audit demo": "errors,", "diff demo demo": "proven",
 	} {
 		u := sit(t, exec.Command(binary, strings.Fields(command)...))

@@ -94,7 +94,7 @@ func (t *Terminal) Output() (output string) {
 	return output
 }
 
-const patience = time.Minute
+const patience = 30 * time.Second
 
 // WaitFor waits until the screen shows each text, or with a ! in front does not.
 func (t *Terminal) WaitFor(texts ...string) error {

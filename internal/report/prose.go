@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"robotscope/internal/audit"
@@ -55,7 +56,7 @@ func (p Palette) rule(step robots.Step, path string, width int) []string {
 	if step.Wins {
 		outcome = p.Muted(fmt.Sprintf("length %d  ", step.Length)) + p.Strong("wins")
 	}
-	const ruleColumn, outcomeColumn = 22, 17
+	const ruleColumn, outcomeColumn = 19, 17
 	width = max(width-len(number), 8)
 	lines := Painted(paint, text.Safe(step.Text), width)
 	if len(lines) == 1 && max(len(step.Text), ruleColumn)+outcomeColumn <= width {
@@ -83,16 +84,18 @@ func (p Palette) Conclusion(chain site.Chain, width int) []string {
 	return Hang(p.Sign(chain.Indexing.Indexable)+" ", Painted(p.Strong, Shown(chain.Sentence), width-2))
 }
 
-// Evidence lays out what a finding rests on, why it matters, and its fix.
-func (p Palette) Evidence(f *audit.Finding, width int) (lines []string) {
+// Evidence lays out why a finding matters, its fix, and some examples.
+func (p Palette) Evidence(f *audit.Finding, width int) []string {
+	const labelColumn = 5
+	var examples []string
 	for _, example := range f.Examples {
-		lines = append(lines, Hang("  ", Wrap(Shown(example), width-2))...)
+		examples = append(examples, Wrap(Shown(example), width-labelColumn)...)
 	}
 	if len(f.Rows) > len(f.Examples) {
-		lines = append(lines, p.Muted("  and "+text.Number(len(f.Rows)-len(f.Examples))+" more"))
+		examples = append(examples, p.Muted("and "+text.Number(len(f.Rows)-len(f.Examples))+" more"))
 	}
-	lines = append(lines, Hang(p.Muted("Why  "), Wrap(f.Check.Why, width-5))...)
-	return append(lines, Hang(p.Muted("Fix  "), Wrap(text.Safe(f.Fix), width-5))...)
+	return slices.Concat(Hang(p.Muted("Why  "), Wrap(f.Check.Why, width-labelColumn)),
+		Hang(p.Muted("Fix  "), Wrap(text.Safe(f.Fix), width-labelColumn)), Hang(p.Muted("See  "), examples))
 }
 
 // Shown is text with URLs in it, as people read them and safe for a terminal.

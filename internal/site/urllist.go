@@ -125,6 +125,7 @@ func (s *Site) findTable(name, content string) table {
 		r := newTableReader(content, separator)
 		var header []string
 		for range rowsToLookAt {
+			quoted := strings.HasPrefix(strings.TrimLeft(content[r.InputOffset():], " \n"), `"`)
 			row, err := r.Read()
 			if err != nil {
 				break
@@ -139,7 +140,8 @@ func (s *Site) findTable(name, content string) table {
 				header = nil
 			}
 			line, _ := r.FieldPos(0)
-			if len(row) > 1 && (header != nil || isPlainlyTable(r, row, separator)) &&
+			plainly := separator == '\t' || quoted || !isAddress(row[0]) || strings.Join(row[1:], "") == ""
+			if len(row) > 1 && (header != nil || plainly) &&
 				(best.separator == 0 || header != nil && len(header) > len(bestHeader)) {
 				best, bestHeader, bestRow = table{separator: separator, firstLine: line}, header, row
 			}
@@ -152,12 +154,6 @@ func (s *Site) findTable(name, content string) table {
 	}
 	best.column = s.chooseColumn(name, bestHeader, bestRow)
 	return best
-}
-
-func isPlainlyTable(r *csv.Reader, row []string, separator rune) bool {
-	_, second := r.FieldPos(1)
-	quoted := second > len(row[0])+2
-	return separator == '\t' || quoted || !isAddress(row[0]) || strings.Join(row[1:], "") == ""
 }
 
 func (s *Site) noteIfAmbiguous(name, content string) {
