@@ -7,6 +7,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"robotscope/internal/report"
 	"robotscope/internal/text"
 	"robotscope/robots"
 )
@@ -211,12 +212,7 @@ func (e *editor) row(t *theme, file *robots.File, i int, mark string, lit bool) 
 		}
 		return gutter + t.Muted(content)
 	}
-	paint := t.accent
-	if line.Kind == robots.Allow || line.Kind == robots.Disallow {
-		paint = t.Allowed(line.Kind == robots.Allow)
-	} else if line.Kind == robots.Sitemap {
-		paint = t.Info
-	}
+	paint := [...]report.Paint{robots.UserAgent: t.accent, robots.Allow: t.Good, robots.Disallow: t.Bad, robots.Sitemap: t.Info}[line.Kind]
 	value, comment := content[at+len(line.Key):], ""
 	if hash := strings.IndexByte(value, '#'); hash >= 0 {
 		value, comment = value[:hash], value[hash:]

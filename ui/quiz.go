@@ -100,17 +100,17 @@ func (q *quiz) arrange(area rect) {
 
 func (q *quiz) panelLines(width int) []string {
 	t, question := &q.app.theme, q.lesson.Questions[q.question]
-	score := ""
-	for i := range q.lesson.Questions {
+	score := make([]string, len(q.lesson.Questions))
+	for i := range score {
 		if _, guessed := q.guesses[i]; !guessed {
-			score += t.Muted(" ·")
+			score[i] = t.Muted("·")
 		} else if q.isRight(i) {
-			score += " " + t.Sign(site.Yes)
+			score[i] = t.Sign(site.Yes)
 		} else {
-			score += " " + t.Sign(site.No)
+			score[i] = t.Sign(site.No)
 		}
 	}
-	lines := []string{spread(t.accent(fmt.Sprintf("Question %d", q.question+1)), score, width)}
+	lines := []string{spread(t.accent(fmt.Sprintf("Question %d", q.question+1)), strings.Join(score, " "), width)}
 	lines = append(append(lines, report.Painted(t.Strong, shown(question.String()), width)...), "")
 	if _, guessed := q.guesses[q.question]; !guessed {
 		if q.hinted {

@@ -68,6 +68,8 @@ func siteBlocked(in *input) (findings []Finding) {
 		case m.Access() != robots.AccessNone:
 		case m.Choice == robots.ByStar:
 			sharing = append(sharing, agent)
+		case m.Agent.Dialect != robots.Google && in.isJoinedByAccident(m, m.Match("/").Line):
+			// Bing and Yandex do end the group there, and groups-joined reports it.
 		case in.isEssential(agent):
 			report(m, Error, "every path is blocked for "+agent.Token)
 		case m.Token != "Googlebot":
@@ -168,28 +170,41 @@ func plugLeak(star, named *robots.Matcher, lines []int) *robots.File {
 	return file.Insert(end, copied...)
 }
 
+// splitsIn finds the lines after which the author thought that a group had
+// ended, and counts the agents above the last of them.
+func (in *input) splitsIn(group robots.Group) (splits []int, above int) {
+	for i := 1; i < len(group.Agents); i++ {
+		for n := group.Agents[i].Line - 1; n > group.Agents[i-1].Line; n-- {
+			if kind := in.file.Line(n).Kind; kind == robots.Sitemap || kind == robots.Extension {
+				splits, above = append(splits, n), i
+				break
+			}
+		}
+	}
+	return splits, above
+}
+
+// isJoinedByAccident reports whether an agent gets a line only through such a split.
+func (in *input) isJoinedByAccident(m *robots.Matcher, line int) bool {
+	i, _ := in.file.GroupAt(line)
+	group := in.file.Groups[i]
+	_, above := in.splitsIn(group)
+	return !slices.ContainsFunc(group.Agents[above:], func(r robots.Record) bool { return strings.EqualFold(robots.Token(r.Value, m.Agent.Dialect), m.Token) })
+}
+
 func groupsJoined(in *input) (findings []Finding) {
 	for _, group := range in.file.Groups {
 		if !slices.ContainsFunc(group.Rules, func(r robots.Rule) bool { return r.Pattern != "" }) {
 			continue // joined or not, nobody is given a rule
 		}
-		var splits []int // the lines after which the author thought a group had ended
-		joined := 0      // how many agents stand above the last of them
-		for i := 1; i < len(group.Agents); i++ {
-			for n := group.Agents[i].Line - 1; n > group.Agents[i-1].Line; n-- {
-				if kind := in.file.Line(n).Kind; kind == robots.Sitemap || kind == robots.Extension {
-					splits, joined = append(splits, n), i
-					break
-				}
-			}
-		}
+		splits, joined := in.splitsIn(group)
 		if splits == nil {
 			continue
 		}
 		victims, owner := group.Agents[:joined], group.Agents[joined]
 		f := Finding{
 			Line: owner.Line, Count: joined, Examples: addExamples(nil, group.Names()[:joined]...),
-			Message: fmt.Sprintf("%s on line %d also gets the rules meant for %s", victims[0].Value, victims[0].Line, owner.Value),
+			Message: fmt.Sprintf("%s on line %d shares a group with %s, by the RFC and for Google", victims[0].Value, victims[0].Line, owner.Value),
 			Fix:     "End the first group with a rule, if only an empty \"Disallow:\".",
 			Edit: func() *robots.File {
 				file := in.file
@@ -200,7 +215,7 @@ func groupsJoined(in *input) (findings []Finding) {
 			},
 		}
 		for _, victim := range victims {
-			if agent := robots.NewAgent(robots.Token(victim.Value, robots.RFC9309)); (agent.Token == "*" || in.isEssential(agent)) &&
+			if agent := robots.NewAgent(robots.Token(victim.Value, robots.RFC9309)); (agent.Token == "*" || agent.Token == "Googlebot") &&
 				in.compile(agent.Token).Access() == robots.AccessNone {
 				f.Severity = Error
 				f.Message = fmt.Sprintf("%s on line %d is blocked from everything by the rules meant for %s", victim.Value, victim.Line, owner.Value)
@@ -247,18 +262,20 @@ func agentInvalid(in *input, line robots.Line) (Finding, bool) {
 		return Finding{Message: message, Fix: fmt.Sprintf("Write %q.", strings.Join(lines, `" and "`)), Edit: in.replacing(line.Number, lines...)}, true
 	}
 	value, token := line.Value, robots.Token(line.Value, robots.RFC9309)
+	firstWord, _, _ := strings.Cut(value, " ")
 	switch {
 	case value == "":
 		return Finding{Message: "this User-agent line names nobody", Fix: "Name a crawler, or * for all."}, true
 	case token == "*":
 		return Finding{Message: fmt.Sprintf("%q is read as * alone, and the rest of the line is lost", value), Fix: "Put what follows the * on a line of its own."}, true
-	case strings.Contains(value, ",") && !strings.ContainsAny(value, "/("):
+	case strings.Contains(value, ",") && !strings.ContainsAny(value, "/(["):
 		if names := strings.FieldsFunc(strings.ReplaceAll(value, ", ", ","), func(r rune) bool { return r == ',' }); len(names) > 1 {
 			return rename(fmt.Sprintf("%q is a list, of which only the first is read", value), names...)
 		}
-	case strings.Contains(value, "*") && token != "":
+	case !strings.Contains(firstWord, "*"):
+	case token != "":
 		return rename(fmt.Sprintf("%q has a wildcard, which names do not take", value), token)
-	case strings.Contains(value, "*"):
+	default:
 		return Finding{Message: fmt.Sprintf("%q has a wildcard, so it names no crawler", value), Fix: "Name each crawler on a line of its own."}, true
 	}
 	if meant := nearlyNamed(value); meant != "" {
@@ -274,7 +291,7 @@ func nearlyNamed(value string) string {
 	if robots.NewAgent(token).Known || whole.Known && strings.HasPrefix(strings.ToLower(value), strings.ToLower(whole.Token)) {
 		return ""
 	}
-	if whole.Known {
+	if whole.Known && strings.Contains(value, "/") {
 		return whole.Token // a whole User-Agent header
 	}
 	name := squeeze(value)

@@ -169,7 +169,9 @@ func ruleBadPattern(in *input, line robots.Line) (Finding, bool) {
 	case len(words) > 1 && !slices.ContainsFunc(words, func(word string) bool { return word[0] != '/' && word[0] != '*' }):
 		return rewrite("is read as one path with a space, so it matches nothing", words...)
 	case pattern[0] != '/' && pattern[0] != '*':
-		if bare := text.Unquote(pattern); strings.HasPrefix(bare, "/") {
+		if first, _, _ := strings.Cut(pattern, "/"); strings.Count(first, ".") > 1 || strings.Contains(first, ":") {
+			return advise("does not start with / or *, so it matches nothing", "Write the path alone, from its first slash.")
+		} else if bare := text.Unquote(pattern); strings.HasPrefix(bare, "/") {
 			return rewrite("is in quotes, so it matches nothing", bare)
 		} else if pattern[0] == '?' || pattern[0] == '&' || pattern[0] == '.' && !strings.HasPrefix(pattern, "./") {
 			return rewrite("does not start with / or *, so it matches nothing", "/*"+pattern)
@@ -278,10 +280,10 @@ func ruleRevealsPath(_ *input, line robots.Line) (Finding, bool) {
 	for part := range strings.SplitSeq(path, "/") {
 		words := strings.FieldsFunc(part, func(r rune) bool { return !unicode.IsLetter(r) })
 		// A long slug is an article that happens to use the word.
-		for _, word := range []string{"backup", "backups", "secret", "secrets", "credentials", "passwords", "passwd", "htpasswd", "dump", "dumps"} {
+		for _, word := range []string{"backup", "backups", "secret", "secrets", "credentials", "htpasswd", "dump", "dumps"} {
 			reveals = reveals || len(words) <= 3 && slices.Contains(words, word)
 		}
-		for _, ending := range []string{".sql", ".sql.gz", ".bak", ".env", ".git", ".pem", ".key", "id_rsa", "wp-config.php"} {
+		for _, ending := range []string{".sql", ".sql.gz", ".bak", ".env", ".git", ".pem", ".key", "id_rsa", "passwords.txt", "wp-config.php"} {
 			reveals = reveals || strings.HasSuffix(part, ending)
 		}
 	}

@@ -89,7 +89,6 @@ func (a *app) test(ctx context.Context, name string, targets []string, o testOpt
 	}
 	if s.MayLearnOrigin() && slices.ContainsFunc(typed, func(url string) bool { return fetch.Origin(url) != "" && !s.IsOwn(url) }) {
 		a.load(ctx, s)
-		a.note(s.Notes()...)
 	}
 	if s.Source.Test != "" && targets == nil {
 		targets = []string{s.Source.Test}
@@ -102,6 +101,7 @@ func (a *app) test(ctx context.Context, name string, targets []string, o testOpt
 		return err
 	}
 	snapshot := s.Snapshot()
+	a.note(s.Notes()...)
 	a.incomplete(snapshot.Gaps()...)
 	err = a.print(a.layOutTrials(trials, o))
 	for _, t := range trials {

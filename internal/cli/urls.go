@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"iter"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -15,12 +16,12 @@ import (
 
 func (a *app) urlsCommand() *cobra.Command {
 	var query string
-	long := "List each known URL once, with its verdict.\n\nA filter is made of these terms, all of which must hold:"
+	long := []string{"List each known URL once, with its verdict.", "", "A filter is made of these terms, all of which must hold:"}
 	for _, term := range site.FilterHelp() {
-		long += "\n  " + report.Pad(term[0], 15) + term[1]
+		long = append(long, "  "+report.Pad(term[0], 15)+term[1])
 	}
 	cmd := &cobra.Command{
-		Use: "urls SOURCE", Short: "List each known URL once, with its verdict", Long: long,
+		Use: "urls SOURCE", Short: "List each known URL once, with its verdict", Long: strings.Join(long, "\n"),
 		Example: `  robotscope urls demo --filter 'is:blocked under:/shop/'
   robotscope urls demo --check --filter -is:indexable --format csv
   robotscope urls localhost:3000 --crawl`,

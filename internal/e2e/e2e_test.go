@@ -130,7 +130,7 @@ func TestEditingARuleKeepsEveryOtherByte(t *testing.T) {
 		"robots.txt": head + "Disallow: /a" + tail, "sitemap.xml": fixture.URLSet("https://a.example/a1", "https://a.example/a2", "https://a.example/b"),
 	})
 	u := sit(t, exec.Command(binary, folder)).do("", "3 URLs").do("2jj", "2 URLs")
-	u.do("e"+rub, "1 newly blocked, 0 newly allowed").do(enter, "3 listed URLs are blocked")
+	u.do("e"+rub, "1 newly blocked, 0 newly allowed").do(enter, "u undo", "!2 URLs")
 	u.do("u", "2 URLs", "!DRAFT")
 	u.do("e1"+enter, "0 newly blocked, 1 newly allowed")
 	u.do("q", "not saved").do("nw", "Save the draft").do(enter, "Overwrite").do("y", "Saved", "!DRAFT")

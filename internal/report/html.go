@@ -22,6 +22,7 @@ type auditPage struct {
 	*audit.Report
 	View       *site.View
 	Date       string
+	Headline   int
 	Counts     []severityCount
 	Admissions []site.Admission
 	Sections   []site.FolderInfo
@@ -49,7 +50,7 @@ func AuditPage(w io.Writer, listing *site.Listing, result *audit.Report, now tim
 	page, err := template.New("audit").Funcs(template.FuncMap{
 		"safe": text.Safe, "number": text.Number, "count": text.Count, "percent": text.Percent, "join": strings.Join,
 		"readable": func(url string) string { return text.Safe(text.Readable(url)) },
-		"names":    func(agents []robots.Agent) string { return site.NameAgents(agents, 8) },
+		"names":    func(agents []robots.Agent) string { return site.NameAgents(agents, 6) },
 		"share":    func(part, whole int) float64 { return float64(part*1000/max(whole, 1)) / 10 },
 		"finding":  func(i int) *audit.Finding { return &result.Findings[i] },
 	}).Parse(auditTemplate)
@@ -58,7 +59,7 @@ func AuditPage(w io.Writer, listing *site.Listing, result *audit.Report, now tim
 	}
 	view := listing.View
 	data := auditPage{
-		Report: result, View: view, Date: now.Format("2 January 2006"), Sections: listing.Sections(12),
+		Report: result, Headline: audit.Headline, View: view, Date: now.Format("2 January 2006"), Sections: listing.Sections(12),
 		Caveats: slices.Concat(view.Missing(), view.Doubts()), Notes: view.Site.Notes(),
 	}
 	for _, severity := range []audit.Severity{audit.Error, audit.Warning, audit.Note} {

@@ -1,6 +1,10 @@
 package site
 
-import "robotscope/robots"
+import (
+	"slices"
+
+	"robotscope/robots"
+)
 
 // Admission is who is let in, among the crawlers that share a purpose.
 type Admission struct {
@@ -12,9 +16,11 @@ type Admission struct {
 // crawler fetch. The AI-training token is left out where it has no preference.
 func (o Options) Admissions(file *robots.File) []Admission {
 	var all []Admission
+	agents := robots.Catalogue()
+	slices.SortStableFunc(agents, func(a, b robots.Agent) int { return fame(b) - fame(a) })
 	for _, purpose := range robots.Purposes() {
 		admission := Admission{Purpose: purpose}
-		for _, agent := range robots.Catalogue() {
+		for _, agent := range agents {
 			if agent.Purpose != purpose {
 				continue
 			}
@@ -27,6 +33,11 @@ func (o Options) Admissions(file *robots.File) []Admission {
 		}
 	}
 	return all
+}
+
+// fame puts the names that people know first, where only a few are shown.
+func fame(agent robots.Agent) int {
+	return 2 - slices.Index([]bool{agent.Major, agent.Featured, true}, true)
 }
 
 // Len is the number of crawlers.

@@ -75,7 +75,7 @@ func TestIndexesThatLoopAreReadOnce(t *testing.T) {
 		states = append(states, view.Sitemap(i).State)
 	}
 	expect(t, "URLs", listed(view), "/1")
-	expect(t, "states", fmt.Sprint(states), fmt.Sprint([]State{Read, Looped, Read, Looped}))
+	expect(t, "states", slices.Equal(states, []State{Read, Looped, Read, Looped}), true)
 	expect(t, "requests for p.xml", strings.Count(strings.Join(server.Paths(), " "), "/p.xml"), 1)
 	expect(t, "missing", len(view.Missing()), 0)
 }

@@ -123,15 +123,16 @@ func appendFolded(dst []byte, url string) []byte {
 	// Most URLs are in lower case already, which eight bytes at a time can show.
 	const ones, highs = 0x0101010101010101, 0x8080808080808080
 	var found uint64
-	padded := append(dst, "        "...)
-	for at := start; at < len(dst); at += 8 {
-		word := binary.LittleEndian.Uint64(padded[at:])
+	end := len(dst)
+	dst = append(dst, "        "...)
+	for at := start; at < end; at += 8 {
+		word := binary.LittleEndian.Uint64(dst[at:])
 		found |= word | (word+(0x80-'A')*ones)&^(word+(0x7F-'Z')*ones)
 	}
 	if found&highs == 0 && strings.IndexByte(url, '%') < 0 {
-		return padded[:len(dst)]
+		return dst[:end]
 	}
-	return append(dst[:start], bytes.ReplaceAll(bytes.ToLower(dst[start:]), []byte("%20"), []byte(" "))...)
+	return append(dst[:start], bytes.ReplaceAll(bytes.ToLower(dst[start:end]), []byte("%20"), []byte(" "))...)
 }
 
 // listedIn takes the sitemaps whose URL is the value or ends in it as a file

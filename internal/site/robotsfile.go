@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"robotscope/fetch"
 	"robotscope/internal/text"
 	"robotscope/robots"
@@ -229,6 +231,13 @@ func (r *Robots) Warnings() []string {
 			warnings = append(warnings, fmt.Sprintf("%s: crawlers misread line %d, which has %s", r.URL, line.Number, cause))
 			break
 		}
+		if !norm.NFC.IsNormalString(line.Value) {
+			warnings = append(warnings, fmt.Sprintf("%s: line %d %s", r.URL, line.Number, decomposed))
+			break
+		}
+	}
+	if r.File.Len() == 0 {
+		warnings = append(warnings, r.URL+" is empty, so everything is allowed")
 	}
 	if r.File.Counted() < r.File.Len() {
 		warnings = append(warnings, fmt.Sprintf("%s: crawlers read only the first %s bytes, so the lines from %s on are lost",

@@ -19,7 +19,7 @@ func asSaved(content string) []string {
 
 func TestURLListsAsPeopleSaveThem(t *testing.T) {
 	const a, b = "https://a.example/x,y;z", "https://a.example/中文"
-	rules := fixture.File(t, "robots.txt", "")
+	rules := fixture.File(t, "robots.txt", "#")
 	for _, content := range []string{
 		a + "\n" + b,
 		"# top pages\n  " + a + " \n'" + b + "'\n",
@@ -38,10 +38,10 @@ func TestURLListsAsPeopleSaveThem(t *testing.T) {
 }
 
 func TestWhatAURLListLeavesInDoubtIsNamed(t *testing.T) {
-	rules := fixture.File(t, "robots.txt", "")
+	rules := fixture.File(t, "robots.txt", "#")
 	for content, want := range map[string]string{
 		"/a\nnot a URL\n/b": "the first on line 2", "/a,200\n/b,404": "add a header row", "A,B\n/a,/b": "several columns",
-		"name,price\nboots,4": "holds no URL", "PK\x03\x04": "save it as CSV", "/\x00a\x00": "UTF-16",
+		"/a\n/caf\xE9": "not UTF-8, the first on line 2", "/cafe\u0301": "NFD", "name,price\nboots,4": "holds no URL", "PK\x03\x04": "save it as CSV", "/\x00a\x00": "UTF-16",
 	} {
 		s, err := tryOpen(t, rules, Options{URLLists: []string{fixture.File(t, "list", content)}})
 		messages := []string{fmt.Sprint(err)}

@@ -18,6 +18,8 @@ import (
 	"strings"
 	"sync"
 
+	"golang.org/x/text/unicode/norm"
+
 	"robotscope/fetch"
 	"robotscope/internal/text"
 )
@@ -158,13 +160,21 @@ func (s *Site) Notes() []string {
 func (s *Site) note(format string, args ...any) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.notes = append(s.notes, fmt.Sprintf(format, args...))
+	if note := fmt.Sprintf(format, args...); !slices.Contains(s.notes, note) {
+		s.notes = append(s.notes, note)
+	}
 }
+
+// decomposed names a difference that cannot be seen, and that crawlers do not forgive.
+const decomposed = "writes an accent as a separate mark (Unicode NFD), which to a crawler is another path than the usual spelling"
 
 // Locate turns a typed path or URL into the URL that it means on this site. A
 // full URL is kept as it is, less any password.
 func (s *Site) Locate(typed string) (string, error) {
 	target := text.Unquote(typed)
+	if !norm.NFC.IsNormalString(target) {
+		s.note("a URL %s", decomposed)
+	}
 	if prefix, _ := fetch.Split(target); prefix != "" {
 		if fetch.Origin(target) == "" {
 			return "", fmt.Errorf("%q is not an http(s) URL", fetch.Redact(target))

@@ -80,7 +80,7 @@ func expectMention(t testing.TB, messages []string, want string) {
 func TestSourcesAsPeopleTypeThem(t *testing.T) {
 	for typed, want := range map[string]Source{
 		"example.com":                      {Origin: "https://example.com"},
-		` "HTTPS://Example.COM:443/" `:     {Origin: "https://example.com"},
+		`  "HTTPS://Example.COM:443/"  `:   {Origin: "https://example.com"},
 		"localhost:3000":                   {Origin: "http://localhost:3000"},
 		"127.0.0.1:8080/a/b?c#d":           {Origin: "http://127.0.0.1:8080", Test: "http://127.0.0.1:8080/a/b?c"},
 		"例え.jp/中文":                         {Origin: "https://xn--r8jz45g.jp", Test: "https://xn--r8jz45g.jp/中文"},
@@ -119,7 +119,7 @@ func TestAFileIsToldByItsContent(t *testing.T) {
 func TestLocate(t *testing.T) {
 	s := open(t, "demo", Options{})
 	for typed, want := range map[string]string{
-		"/a": "https://shop.example/a", ` "a/b" `: "https://shop.example/a/b", "?q=1": "https://shop.example/?q=1", "v1.2/a": "https://shop.example/v1.2/a",
+		"/a": "https://shop.example/a", `  "a/b"  `: "https://shop.example/a/b", "?q=1": "https://shop.example/?q=1", "v1.2/a": "https://shop.example/v1.2/a",
 		"Shop.Example/a": "https://Shop.Example/a", "www.shop.example/a": "https://www.shop.example/a", "http://u:p@b.example/%7e": "http://b.example/%7e",
 	} {
 		got, _ := s.Locate(typed)

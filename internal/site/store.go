@@ -158,7 +158,7 @@ func (c *chunk) is(i int, from *origin, path string) bool {
 func (st *store) repeat(row Row, sitemap int) {
 	repeats, again := st.now.Repeats, Repeat{row, int32(sitemap)}
 	if sitemap >= 0 && len(repeats) < DefaultMaxURLs && (len(repeats) == 0 || repeats[len(repeats)-1] != again) {
-		st.now.Repeats = append(repeats, again)
+		st.now.Repeats = append(st.now.Repeats, again)
 	}
 }
 

@@ -53,7 +53,10 @@ func (l *Listing) Batches() iter.Seq[Batch] {
 	return func(yield func(Batch) bool) {
 		for start := 0; start < l.Len(); start += chunkRows {
 			batch := func(yield func(*Page) bool) {
-				for i := start; i < min(start+chunkRows, l.Len()) && yield(l.View.Page(l.Row(i))); i++ {
+				for i := start; i < min(start+chunkRows, l.Len()); i++ {
+					if !yield(l.View.Page(l.Row(i))) {
+						return
+					}
 				}
 			}
 			if !yield(batch) {

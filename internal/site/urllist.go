@@ -64,23 +64,22 @@ func (s *Site) readURLList(name string) error {
 	if err != nil {
 		return err
 	}
-	found, skipped, firstSkipped := 0, 0, 0
+	found := 0
+	var wordy, unusable []int // the lines that were skipped
 	add := func(line int, cell string) {
 		cell = text.Unquote(cell)
-		if strings.Trim(cell, ",; \t") == "" || cell[0] == '#' {
-			return
-		}
 		// Without a scheme or a leading slash, only one word with a slash in it is an address.
-		if isAddress(cell) || strings.Contains(cell, "/") && !strings.ContainsAny(cell, " \t") {
+		meant := isAddress(cell) || strings.Contains(cell, "/") && !strings.ContainsAny(cell, " \t")
+		switch {
+		case strings.Trim(cell, ",; \t") == "" || cell[0] == '#':
+		case meant:
 			if url, err := s.Locate(cell); err == nil && utf8.ValidString(url) {
 				s.lists, found = append(s.lists, url), found+1
-				return
+			} else {
+				unusable = append(unusable, line)
 			}
-		} else if found == 0 {
-			return // a title or a header
-		}
-		if skipped++; skipped == 1 {
-			firstSkipped = line
+		case found > 0: // words above the first URL are a title or a header
+			wordy = append(wordy, line)
 		}
 	}
 	if t := s.findTable(name, content); t.separator == 0 {
@@ -97,12 +96,14 @@ func (s *Site) readURLList(name string) error {
 			}
 		}
 	}
-	switch {
-	case found == 0:
-		return fmt.Errorf("%s holds no URL: expected one a line, or a column of them", name)
-	case skipped > 0:
-		s.markIncomplete(fmt.Sprintf("%s: skipped %s with no http(s) URL or path in UTF-8, the first on line %d",
-			name, text.Count(skipped, "row"), firstSkipped))
+	if found == 0 {
+		return fmt.Errorf("%s holds no URL: expected one a line, or a column of them, in UTF-8", name)
+	}
+	if wordy != nil {
+		s.note("%s: skipped %s without a URL, the first on line %d", name, text.Count(len(wordy), "row"), wordy[0])
+	}
+	if unusable != nil {
+		s.markIncomplete(fmt.Sprintf("%s: skipped %s, not http(s) or not UTF-8, the first on line %d", name, text.Count(len(unusable), "URL"), unusable[0]))
 	}
 	return nil
 }

@@ -195,7 +195,10 @@ func (v *View) pagesOf(i int, p *Page, visit func(*Page) bool) bool {
 func (v *View) Pages() iter.Seq[*Page] {
 	return func(yield func(*Page) bool) {
 		var p Page
-		for i := 0; i < len(v.chunks) && v.pagesOf(i, &p, yield); i++ {
+		for i := range v.chunks {
+			if !v.pagesOf(i, &p, yield) {
+				return
+			}
 		}
 	}
 }
