@@ -19,6 +19,9 @@ type Comparison struct {
 	// Proven is false if the work was cut short. The differences found are
 	// still real, but there may be others.
 	Proven bool
+	// Effort is the share of the bound on work that was used, for callers that
+	// bound a whole series of comparisons.
+	Effort float64
 }
 
 // Same reports whether the two are proven to allow exactly the same URLs.
@@ -36,6 +39,7 @@ func Compare(before, after *Matcher) Comparison {
 	}
 	c := comparer{before: before, after: after, work: fullBudget, seen: map[[2]rank]bool{}}
 	onlyBefore, onlyAfter := unshared(before.index, after.index), unshared(after.index, before.index)
+	c.work.spend(10 * (len(before.index.patterns) + len(after.index.patterns)))
 	// The default allows every path, so its pairs come first: they are cheap and find most changes.
 	for _, p := range slices.Concat(onlyBefore, onlyAfter) {
 		if !p.rank.allows() {
@@ -47,7 +51,7 @@ func Compare(before, after *Matcher) Comparison {
 	c.pairUp(onlyBefore, after.index)
 	c.pairUp(onlyAfter, before.index)
 
-	result := Comparison{Differences: c.found, Proven: c.work >= 0}
+	result := Comparison{Differences: c.found, Proven: c.work >= 0, Effort: 1 - float64(c.work)/float64(fullBudget)}
 	for _, shown := range c.seen {
 		result.Proven = result.Proven && shown
 	}

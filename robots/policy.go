@@ -1,93 +1,176 @@
 package robots
 
 import (
+	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 )
 
-// Policy is what a page's directives come to for one agent.
+// Policy is what a page's directives come to for one crawler.
 type Policy struct {
-	NoIndex, NoFollow bool
-	Expired           bool      // its unavailable_after has passed
-	Cause             Directive // what set NoIndex, or else Expired
-	InForce           []Directive
-	Conflict          bool // the header and a meta tag say opposite things
+	NoIndex  bool
+	NoFollow bool
+	Expired  bool        // an unavailable_after date has passed; this does not set NoIndex
+	Cause    Directive   // what set NoIndex or, failing that, Expired
+	InForce  []Directive // those it reads, less any that is unknown, unreadable or overruled
+	Conflict bool        // a header and a meta tag disagree on index or follow
 }
 
-// Applying adds up the directives for all crawlers, for the agent, and for the
-// tokens that it falls back to. The stricter wins, except for Yandex.
+// Applying adds up the directives for all crawlers, for the agent's own token
+// and for its fallbacks. The stricter of two wins, except that Yandex lets an
+// explicit index, follow or all win.
 func Applying(directives []Directive, agent Agent, now time.Time) Policy {
-	var p Policy
-	var index, follow stances
+	var read []Directive
+	var index, follow stance
 	for _, d := range directives {
-		if !agent.reads(d) {
-			continue
-		}
-		p.InForce = append(p.InForce, d)
-		index.note(d, "index", "noindex")
-		follow.note(d, "follow", "nofollow")
-		if (d.Name == "noindex" || d.Name == "none") && !p.NoIndex {
-			p.NoIndex, p.Cause = true, d
+		if agent.reads(d) {
+			read = append(read, d)
+			index.hear(d, "index")
+			follow.hear(d, "follow")
 		}
 	}
-	p.NoFollow, p.Conflict = follow.forbids != 0, index.clash() || follow.clash()
-	if agent.Operator == "Yandex" || sameLetters(agent.Token, "Yandex") {
-		if p.NoFollow = p.NoFollow && follow.permits == 0; index.permits != 0 {
-			p.NoIndex, p.Cause = false, Directive{}
-		}
+	lenient := strings.HasPrefix(lowerASCII(agent.Token), "yandex")
+	p := Policy{
+		NoIndex:  index.refuses(lenient),
+		NoFollow: follow.refuses(lenient),
+		Conflict: index.conflicts() || follow.conflicts(),
 	}
+	limits := strictestLimits(read)
+	p.InForce = slices.DeleteFunc(read, func(d Directive) bool { return p.overrules(d) || limits.overrule(d) })
+
 	for _, d := range p.InForce {
-		if d.Name == "unavailable_after" && hasPassed(d.Value, now) {
-			if p.Expired = true; !p.NoIndex {
+		switch {
+		case p.NoIndex && d.forbids("index") && !p.Cause.forbids("index"):
+			p.Cause = d
+		case d.Name == "unavailable_after" && d.hasPassed(now):
+			p.Expired = true
+			if p.Cause == (Directive{}) {
 				p.Cause = d
 			}
 		}
 	}
+	if len(p.InForce) == 0 {
+		p.InForce = nil
+	}
 	return p
 }
 
+// reads reports whether a directive addresses the agent and means something to it.
 func (a Agent) reads(d Directive) bool {
-	addressed := func(token string) bool { return sameLetters(token, d.Agent) }
+	if a.Operator == "Google" && (d.Name == "noarchive" || d.Name == "nocache" || d.Name == "nositelinkssearchbox") {
+		return false
+	}
+	isAddressee := func(token string) bool { return sameLetters(token, d.Agent) }
 	// Applebot borrows Googlebot's robots.txt group, but not the tags that are meant for it.
-	return d.Agent == "" || addressed(a.Token) || a.Operator != "Apple" && slices.ContainsFunc(a.Fallbacks, addressed)
+	return isDirective(d.Name) && (d.Agent == "" || isAddressee(a.Token) || a.Operator != "Apple" && slices.ContainsFunc(a.Fallbacks, isAddressee))
 }
 
-// stances records which places permit and forbid one thing, a bit for each place.
-type stances struct{ permits, forbids uint8 }
+// permits and forbids take "index" or "follow".
+func (d Directive) permits(action string) bool { return d.Name == action || d.Name == "all" }
+func (d Directive) forbids(action string) bool { return d.Name == "no"+action || d.Name == "none" }
 
-const inHeader, inPage = 1, 2
+func (d Directive) hasPassed(now time.Time) bool {
+	when, ok := parseExpiry(d.Value)
+	return ok && now.After(when)
+}
 
-func (s *stances) note(d Directive, yes, no string) {
-	place := uint8(inPage)
+// stance is what has been said for and against indexing, or following.
+type stance struct{ header, meta opinion }
+
+type opinion struct{ permits, forbids bool }
+
+func (s *stance) hear(d Directive, action string) {
+	o := &s.meta
 	if d.Source == FromHeader {
-		place = inHeader
+		o = &s.header
 	}
+	o.permits = o.permits || d.permits(action)
+	o.forbids = o.forbids || d.forbids(action)
+}
+
+func (s stance) refuses(lenient bool) bool {
+	excused := lenient && (s.header.permits || s.meta.permits)
+	return (s.header.forbids || s.meta.forbids) && !excused
+}
+
+// conflicts is false where both sides forbid, even if one also holds a general permission.
+func (s stance) conflicts() bool {
+	contradicts := func(a, b opinion) bool { return a.forbids && b.permits && !b.forbids }
+	return contradicts(s.header, s.meta) || contradicts(s.meta, s.header)
+}
+
+// overrules reports whether nothing is left of what a directive says on indexing and following.
+func (p Policy) overrules(d Directive) bool {
 	switch d.Name {
-	case yes, "all":
-		s.permits |= place
-	case no, "none":
-		s.forbids |= place
-	}
-}
-
-func (s stances) clash() bool {
-	return s.permits&inHeader != 0 && s.forbids&inPage != 0 || s.permits&inPage != 0 && s.forbids&inHeader != 0
-}
-
-// hasPassed is false for a date that cannot be read, which crawlers ignore too.
-func hasPassed(date string, now time.Time) bool {
-	if weekday, rest, ok := strings.Cut(date, ","); ok && !strings.ContainsAny(weekday, "0123456789") {
-		date = trimSpace(rest)
-	}
-	for _, day := range []string{time.DateOnly, "2 Jan 2006", "2 Jan 06", "2-Jan-2006", "2-Jan-06", "2 January 2006", "Jan 2, 2006", "January 2, 2006"} {
-		for _, clock := range []string{"", " 15:04:05", " 15:04", "T15:04:05", "T15:04"} {
-			for _, zone := range []string{"", "Z07:00", "Z0700", " MST", " -0700"} {
-				if when, err := time.Parse(day+clock+zone, date); err == nil {
-					return when.Before(now)
-				}
-			}
-		}
+	case "index":
+		return p.NoIndex
+	case "noindex", "indexifembedded":
+		return !p.NoIndex
+	case "follow":
+		return p.NoFollow
+	case "nofollow":
+		return !p.NoFollow
+	case "all":
+		return p.NoIndex && p.NoFollow
+	case "none":
+		return !p.NoIndex && !p.NoFollow
 	}
 	return false
+}
+
+// limits holds the smallest allowance that is given under each directive's name.
+type limits map[string]int64
+
+func strictestLimits(directives []Directive) (strictest limits) {
+	lower := func(name string, allowance int64) {
+		if strictest == nil {
+			strictest = limits{}
+		}
+		if old, ok := strictest[name]; !ok || allowance < old {
+			strictest[name] = allowance
+		}
+	}
+	for _, d := range directives {
+		if allowance, ok := d.allowance(); ok {
+			lower(d.Name, allowance)
+		} else if d.Name == "nosnippet" {
+			lower("max-snippet", 0)
+			lower("max-video-preview", 0)
+		}
+	}
+	return strictest
+}
+
+// overrule reports whether a directive's value is unreadable, or laxer than another's.
+func (l limits) overrule(d Directive) bool {
+	allowance, ok := d.allowance()
+	return takesValue(d.Name) && (!ok || allowance > l[d.Name])
+}
+
+// allowance puts a directive's value on a scale where less is stricter.
+func (d Directive) allowance() (int64, bool) {
+	among := func(values ...string) (int64, bool) {
+		i := slices.Index(values, strings.ToLower(d.Value))
+		return int64(i), i >= 0
+	}
+	switch d.Name {
+	case "unavailable_after":
+		when, ok := parseExpiry(d.Value)
+		return when.Unix(), ok
+	case "max-snippet", "max-video-preview":
+		n, err := strconv.ParseInt(d.Value, 10, 64)
+		if n == -1 {
+			n = math.MaxInt64
+		}
+		return n, err == nil && n >= 0
+	case "max-image-preview":
+		return among("none", "standard", "large")
+	case "ai-training":
+		return among("disallow")
+	case "ai-grounding":
+		return among("disallow", "disallowextended")
+	}
+	return 0, false
 }

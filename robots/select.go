@@ -35,10 +35,8 @@ type Selection struct {
 func (f *File) Select(agent Agent) Selection {
 	s := Selection{File: f, Agent: agent}
 	try := func(token string, choice Choice) bool {
-		for i := range f.Groups {
-			if f.Groups[i].naming(token, agent.Dialect) > 0 {
-				s.Groups, s.Token, s.Choice = append(s.Groups, i), token, choice
-			}
+		if s.Groups = f.groupsByName(agent.Dialect)[lowerASCII(token)]; s.Groups != nil {
+			s.Token, s.Choice = token, choice
 		}
 		return s.Groups != nil
 	}
@@ -53,11 +51,38 @@ func (f *File) Select(agent Agent) Selection {
 	return s
 }
 
+// namesIn gives the names that a User-agent value answers to; either may be "".
+func namesIn(value string, dialect Dialect) [2]string {
+	if dialect == Google {
+		return [2]string{Token(value, dialect)}
+	}
+	return [2]string{Token(value, dialect), wholeName(value)}
+}
+
+// groupsByName lists the groups for each name in lower case.
+func (f *File) groupsByName(dialect Dialect) map[string][]int {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.named[dialect] == nil {
+		named := map[string][]int{}
+		for i, group := range f.Groups {
+			for _, agent := range group.Agents {
+				for _, name := range namesIn(lowerASCII(agent.Value), dialect) {
+					if groups := named[name]; name != "" && (groups == nil || groups[len(groups)-1] != i) {
+						named[name] = append(named[name], i)
+					}
+				}
+			}
+		}
+		f.named[dialect] = named
+	}
+	return f.named[dialect]
+}
+
 // naming returns the first of the group's lines that names a token, or 0.
 func (g *Group) naming(token string, dialect Dialect) int {
 	for _, agent := range g.Agents {
-		if token != "" && (sameLetters(Token(agent.Value, dialect), token) ||
-			dialect == RFC9309 && sameLetters(wholeName(agent.Value), token)) {
+		if names := namesIn(agent.Value, dialect); sameLetters(names[0], token) || sameLetters(names[1], token) {
 			return agent.Line
 		}
 	}

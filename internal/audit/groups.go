@@ -89,13 +89,11 @@ func siteBlocked(in *input) (findings []Finding) {
 	return findings
 }
 
-// mostLeakWork bounds the rules compared for a file with thousands of groups.
-const mostLeakWork = 1_000_000
-
 func groupLeak(in *input) (findings []Finding) {
-	seen, work := map[string]bool{}, 0
+	const mostEffort = 3 // for a file with thousands of groups
+	seen, effort := map[string]bool{}, 0.0
 	for _, agent := range in.file.NamedAgents() {
-		if work += len(in.file.Groups); work > mostLeakWork || in.ctx.Err() != nil {
+		if effort > mostEffort || in.ctx.Err() != nil {
 			in.cutShort = true
 			break
 		}
@@ -106,9 +104,8 @@ func groupLeak(in *input) (findings []Finding) {
 		}
 		seen[groups] = true
 		star := in.compile("*").InDialect(named.Agent.Dialect)
-		work += 10 * len(star.Rules())
 		comparison := robots.Compare(star, named)
-		in.cutShort = in.cutShort || !comparison.Proven
+		in.cutShort, effort = in.cutShort || !comparison.Proven, effort+comparison.Effort
 		if f, found := leak(in, star, named, comparison.Differences); found {
 			findings = append(findings, f)
 		}

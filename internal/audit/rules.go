@@ -89,12 +89,12 @@ func ruleOutsideGroup(in *input) []Finding {
 
 // ruleNeverWins reports a rule only if it is hidden for every agent that reads it.
 func ruleNeverWins(in *input) (findings []Finding) {
-	const mostWork = 2_000_000
+	const mostRules = 300_000
 	readers, hiddenFor, by := map[int]int{}, map[int]int{}, map[int]robots.Verdict{}
 	seen, work := map[robots.RuleSet]bool{}, 0
 	for _, agent := range in.Site.Options.Agents(in.file) {
 		m := in.file.Compile(agent)
-		if work += len(in.file.Groups); work > mostWork || in.ctx.Err() != nil {
+		if work > mostRules || in.ctx.Err() != nil {
 			in.cutShort = true
 			return nil
 		}
@@ -102,12 +102,15 @@ func ruleNeverWins(in *input) (findings []Finding) {
 			continue
 		}
 		seen[m.RuleSet()] = true
-		work += 20 * len(m.Rules())
+		work += len(m.Rules())
 		for _, group := range m.Groups {
 			readers[group]++
 		}
 		hidden, proven := m.NeverWin()
-		in.cutShort = in.cutShort || !proven
+		if !proven {
+			in.cutShort = true
+			return nil
+		}
 		for _, h := range hidden {
 			if h.By.Line > 0 {
 				hiddenFor[h.Line], by[h.Line] = hiddenFor[h.Line]+1, h.By

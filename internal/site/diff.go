@@ -47,17 +47,20 @@ type DelayChange struct {
 // a view's URLs flip. The view may be nil; its own judge plays no part.
 func Compare(ctx context.Context, before, after *robots.File, agents []robots.Agent, known *View) (*Diff, error) {
 	d := &Diff{Proven: true}
-	const unchanged = -1
+	const unchanged, mostEffort = -1, 6
+	effort := 0.0
 	changeOf := map[[2]robots.RuleSet]int{}
 	for _, agent := range agents {
 		c := Change{Before: before.Compile(agent), After: after.Compile(agent)}
 		d.compareDelay(agent, c)
 		pair := [2]robots.RuleSet{c.Before.RuleSet(), c.After.RuleSet()}
 		at, compared := changeOf[pair]
-		if !compared {
+		if !compared && effort > mostEffort {
+			at, d.Proven = unchanged, false
+		} else if !compared {
 			comparison := robots.Compare(c.Before, c.After)
 			c.Examples, d.Proven = comparison.Differences, d.Proven && comparison.Proven
-			if known != nil && !comparison.Same() {
+			if effort += comparison.Effort; known != nil && !comparison.Same() {
 				c.findFlips(ctx, known)
 			}
 			if err := ctx.Err(); err != nil {

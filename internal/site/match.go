@@ -173,4 +173,6 @@ func (s *rowSet) add(row Row) {
 	(*s)[row/64] |= 1 << (row % 64)
 }
 
+func (s rowSet) remove(row Row) { s[row/64] &^= 1 << (row % 64) }
+
 func (s rowSet) has(row Row) bool { return int(row/64) < len(s) && s[row/64]&(1<<(row%64)) != 0 }

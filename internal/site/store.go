@@ -25,6 +25,9 @@ type store struct {
 	table    rowTable
 	expected int // a guess at the final number of rows
 	changed  chan struct{}
+
+	repeated     rowSet // the rows in now.Repeats[repeatedFrom:], which are of one sitemap
+	repeatedFrom int
 }
 
 // Repeat is a further listing of a URL that the store already had.
@@ -155,10 +158,18 @@ func (c *chunk) is(i int, from *origin, path string) bool {
 	return c.hosts[c.entries[i].host].origin == from && robots.Path(c.path(i)) == path
 }
 
+// repeat notes a row once for each sitemap that lists it again.
 func (st *store) repeat(row Row, sitemap int) {
-	repeats, again := st.now.Repeats, Repeat{row, int32(sitemap)}
-	if sitemap >= 0 && len(repeats) < DefaultMaxURLs && (len(repeats) == 0 || repeats[len(repeats)-1] != again) {
-		st.now.Repeats = append(st.now.Repeats, again)
+	repeats := st.now.Repeats
+	if last := len(repeats) - 1; last >= 0 && int(repeats[last].Sitemap) != sitemap {
+		for _, earlier := range repeats[st.repeatedFrom:] {
+			st.repeated.remove(earlier.Row)
+		}
+		st.repeatedFrom = len(repeats)
+	}
+	if sitemap >= 0 && len(repeats) < DefaultMaxURLs && !st.repeated.has(row) {
+		st.repeated.add(row)
+		st.now.Repeats = append(st.now.Repeats, Repeat{row, int32(sitemap)})
 	}
 }
 
