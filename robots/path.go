@@ -97,12 +97,18 @@ var byteBits = func() (bits [256]byteSet) {
 }()
 
 func bytesIn(s string) (set byteSet) {
-	for ; len(s) >= 8; s = s[8:] {
-		set |= byteBits[s[0]] | byteBits[s[1]] | byteBits[s[2]] | byteBits[s[3]] |
-			byteBits[s[4]] | byteBits[s[5]] | byteBits[s[6]] | byteBits[s[7]]
+	const step = 8
+	if len(s) < step {
+		for i := range len(s) {
+			set |= byteBits[s[i]]
+		}
+		return set
 	}
-	for i := range len(s) {
-		set |= byteBits[s[i]]
+	// The last step overlaps the one before, which spares a loop of unpredictable length.
+	for at := 0; at < len(s); at += step {
+		b := s[min(at, len(s)-step):][:step]
+		set |= byteBits[b[0]] | byteBits[b[1]] | byteBits[b[2]] | byteBits[b[3]] |
+			byteBits[b[4]] | byteBits[b[5]] | byteBits[b[6]] | byteBits[b[7]]
 	}
 	return set
 }

@@ -40,30 +40,44 @@ func (r *reader) startTag(name []byte, empty bool) error {
 	case len(r.bindings) > maxBindings:
 		return r.broken("more namespaces are declared than the limit of 128", "<"+string(name)+">")
 	}
-	// Filling the slot in place is markedly faster than appending a literal.
-	r.open = r.open[:depth+1]
-	e := &r.open[depth]
-	e.start.offset, e.start.line, e.name, e.bindings = r.here().offset, 0, name, len(r.bindings)
+	r.push(name)
 	if len(r.attributes) > 0 {
 		r.decodeAttributes()
 		r.bindNamespaces()
 	}
 	prefix, local := splitName(name)
-	if depth == 0 {
-		e.role = r.beginRoot(prefix, local)
+	if parent, reported := r.role, r.reported; depth == 0 {
+		clear(r.successors[:])
+		r.enter(r.beginRoot(prefix, local))
 	} else {
-		e.role = r.childRole(r.role, prefix, local)
-	}
-	r.role = e.role
-	if e.role < firstValue {
-		r.begin(e.role)
-	} else {
-		r.beginValue(e.role)
+		role := r.childRole(parent, prefix, local)
+		if tag := r.data[r.pos:r.input.Offset()]; len(tag) == len(name)+len("<>") && r.reported == reported {
+			r.remember(tag, parent, role)
+		}
+		r.enter(role)
 	}
 	if empty {
 		return r.closeElement()
 	}
 	return nil
+}
+
+// push opens an element that starts at the window's position.
+func (r *reader) push(name []byte) {
+	// Filling the slot in place is markedly faster than appending a literal.
+	r.open = r.open[:len(r.open)+1]
+	e := &r.open[len(r.open)-1]
+	e.start.offset, e.start.line, e.name, e.bindings = r.here().offset, 0, name, len(r.bindings)
+}
+
+// enter gives the element just opened its role.
+func (r *reader) enter(role role) {
+	r.open[len(r.open)-1].role, r.role, r.started = role, role, role
+	if role < firstValue {
+		r.begin(role)
+	} else {
+		r.beginValue(role)
+	}
 }
 
 func startsName(c byte) bool { return isLetter(c) || c == '_' || c >= 0x80 }

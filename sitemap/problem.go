@@ -58,6 +58,7 @@ func (r *reader) report(kind ProblemKind, message string, example []byte) {
 }
 
 func (r *reader) reportAt(at mark, kind ProblemKind, message string, example []byte) {
+	r.reported++
 	i := 0
 	for i < len(r.result.Problems) && r.result.Problems[i].Message != message {
 		i++

@@ -14,8 +14,9 @@ type reader struct {
 	xmlState
 	entryState
 
-	visit  func(*Entry) bool // nil when only the format is wanted
-	result Result
+	visit    func(*Entry) bool // nil when only the format is wanted
+	result   Result
+	reported int // how many times a problem was noted
 	// future is the time after which a date counts as being in the future.
 	future time.Time
 	today  string

@@ -48,6 +48,7 @@ const (
 	nameValue
 	languageValue
 
+	roleCount
 	firstValue      = locValue
 	firstExtraValue = imageLocValue
 )

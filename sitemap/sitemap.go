@@ -40,6 +40,9 @@ type Entry struct {
 	// otherwise as listed. An RSS date is turned into W3C form.
 	Loc, LastMod []byte
 	Extras       []Extra
+	// Plain says that Loc has no escape, no fragment and no byte that needs
+	// escaping, so that a caller need not look for them again.
+	Plain bool
 }
 
 // Extra is something that an entry says about its page. It is never a page itself.

@@ -75,6 +75,7 @@ const (
 	nonASCII
 	percent
 	semicolon
+	fragment
 )
 
 func byteClasses() (classes [256]uint8) {
@@ -89,7 +90,7 @@ func byteClasses() (classes [256]uint8) {
 	for _, c := range "\"<>\\^`{|}" {
 		classes[c] = forbidden
 	}
-	classes['%'], classes[';'] = percent, semicolon
+	classes['%'], classes[';'], classes['#'] = percent, semicolon, fragment
 	return classes
 }
 
@@ -113,6 +114,7 @@ func (r *reader) classesIn(loc []byte) (found uint8) {
 
 func (r *reader) checkEscaping(loc []byte) {
 	found := r.classesIn(loc)
+	r.entry.Plain = found == 0
 	if found&forbidden != 0 {
 		r.report(InvalidURL, "a URL holds a space or another character that must be escaped", loc)
 	}

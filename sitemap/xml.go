@@ -26,9 +26,11 @@ type xmlState struct {
 	attributes []attribute
 	decoded    []byte // backs the attribute values that held entities
 
-	open     []element
-	role     role // of the innermost open element
-	bindings []binding
+	open       []element
+	role       role // of the innermost open element
+	started    role // of the latest start tag
+	successors [roleCount]rememberedTag
+	bindings   []binding
 	// rootPrefix and rootSpace say which elements belong to the format itself.
 	rootPrefix   string
 	rootSpace    space
@@ -116,6 +118,9 @@ func (r *reader) stray(example []byte) {
 
 // markup consumes the construct at the window's position, or else leaves the position at its start.
 func (r *reader) markup() error {
+	if consumed, err := r.expectedTag(); consumed {
+		return err
+	}
 	r.input.Reset()
 	r.input.Move(r.pos)
 	r.input.Skip()

@@ -12,15 +12,18 @@ import (
 // so costs nothing to collect around. A small heap gets the same slack, and so
 // fewer collections than by default.
 func limitGarbage() {
-	if os.Getenv("GOGC") != "" {
-		return
+	if os.Getenv("GOGC") == "" {
+		allowGarbage(0)
 	}
-	// A cleanup runs after each collection. The value is too large to be batched with others.
+}
+
+func allowGarbage(live uint64) {
+	const slack, leastPercent, mostPercent = 14 << 20, 15, 400
+	debug.SetGCPercent(int(min(max(100*slack/(live+1), leastPercent), mostPercent)))
+	// A cleanup runs after the next collection. The value is too large to be batched with others.
 	runtime.AddCleanup(new([32]byte), func(struct{}) {
-		const slack, leastPercent, mostPercent = 14 << 20, 15, 400
-		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-		metrics.Read(live)
-		debug.SetGCPercent(min(max(int(100*slack/(live[0].Value.Uint64()+1)), leastPercent), mostPercent))
-		limitGarbage()
+		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+		metrics.Read(sample)
+		allowGarbage(sample[0].Value.Uint64())
 	}, struct{}{})
 }

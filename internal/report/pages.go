@@ -54,11 +54,19 @@ func (t *Table) listing(p *site.Page) {
 	t.buffer = p.AppendLastMod(t.buffer)
 	t.closeText(start)
 	t.close()
-	if file := p.Sitemap(); file != nil {
-		t.Text(file.URL)
+	// Thousands of rows in turn name the same sitemap, so its cell is encoded once.
+	if file := p.Sitemap(); file != t.sitemap || t.sitemapCell == "" {
+		cell := len(t.buffer)
+		start := t.openText()
+		if file != nil {
+			t.buffer = append(t.buffer, file.URL...)
+		}
+		t.closeText(start)
+		t.sitemap, t.sitemapCell = file, string(t.buffer[cell:])
 	} else {
-		t.Text("")
+		t.buffer = append(t.buffer, t.sitemapCell...)
 	}
+	t.close()
 }
 
 func (t *Table) visit(visit *site.Visit, indexing site.Indexing) *Table {

@@ -50,6 +50,9 @@ type Table struct {
 	columns []string
 	column  int
 	buffer  []byte
+
+	sitemap     *site.Sitemap
+	sitemapCell string
 }
 
 // NewTable makes a table with the columns that a space-separated list names.
@@ -84,7 +87,14 @@ func (t *Table) Take() []byte {
 	return rows
 }
 
-func (t *Table) open() { t.buffer = append(t.buffer, t.leads[t.column]...) }
+func (t *Table) open() {
+	// Copying a lone separator as a string is several times slower.
+	if lead := t.leads[t.column]; len(lead) == 1 {
+		t.buffer = append(t.buffer, lead[0])
+	} else if lead != "" {
+		t.buffer = append(t.buffer, lead...)
+	}
+}
 
 func (t *Table) close() *Table {
 	if t.column++; t.column == len(t.leads) {

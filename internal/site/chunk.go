@@ -138,8 +138,11 @@ func (b *chunker) add(e *sitemap.Entry) {
 		b.addExtra(&e.Extras[i], prefix, url)
 	}
 	b.text = append(b.text, 0)
+	if !e.Plain || !strings.HasPrefix(path, "/") {
+		path = robots.Path(path)
+	}
 	c := b.next
-	c.entries, c.hashes = append(c.entries, row), append(c.hashes, hashPath(b.seed, robots.Path(path)))
+	c.entries, c.hashes = append(c.entries, row), append(c.hashes, hashPath(b.seed, path))
 	if len(c.entries) == chunkRows || len(b.text) >= chunkBytes || len(c.hosts) == chunkHosts {
 		b.flush()
 	}

@@ -3,8 +3,9 @@ package site
 // rowTable finds rows by hash. A slot is a hash and a row in eight bytes, a
 // fifth of what a map keyed by URL would take. The caller compares the URLs.
 type rowTable struct {
-	slots []uint64 // hash<<32 | row+1, or 0
-	used  int
+	slots  []uint64 // hash<<32 | row+1, or 0
+	used   int
+	warmed uint64 // keeps the compiler from dropping the reads
 }
 
 // home spreads hashes over the slots in order, so that growing copies in sequence.
@@ -27,6 +28,10 @@ func (t *rowTable) find(hash uint32, same func(Row) bool) (row Row, slot int, fo
 	return 0, slot, false
 }
 
+// warm reads the slot for a hash. Reads that depend on nothing overlap their
+// cache misses, so a batch of these makes the finds that follow cheap.
+func (t *rowTable) warm(hash uint32) { t.warmed += t.slots[t.home(hash)] }
+
 func (t *rowTable) put(slot int, hash uint32, row Row) {
 	t.slots[slot] = uint64(hash)<<32 | uint64(row+1)
 	t.used++
@@ -39,7 +44,8 @@ func (t *rowTable) reserve(more, expected int) {
 		return
 	}
 	old := t.slots
-	t.slots = make([]uint64, max((t.used+more)*2+64, expected*4/3))
+	t.slots = make([]uint64, max((t.used+more)*2+64, expected*3/2))
+	clear(t.slots) // writing first saves each fresh page a second fault
 	for _, entry := range old {
 		if entry != 0 {
 			slot := t.home(uint32(entry >> 32))

@@ -1,5 +1,7 @@
 package site
 
+import "slices"
+
 // A W3C date is written in sixteen symbols, so two fit in a byte, and the date
 // still reads back exactly as it was listed.
 const stampSymbols = "0123456789-:.+TZ"
@@ -31,14 +33,16 @@ var stampCodes = func() (codes [256]byte) {
 
 func appendStamp(dst, lastmod []byte) ([]byte, stampSize) {
 	lastmod = lastmod[:min(len(lastmod), int(unpacked)-1)]
-	start, rest := len(dst), lastmod
+	start, size := len(dst), stampSize(len(lastmod)).bytes()
+	dst = slices.Grow(dst, size)[:start+size]
+	packed, rest := dst[start:], lastmod
 	var all byte
-	for ; len(rest) >= 2; rest = rest[2:] {
+	for ; len(rest) >= 2 && len(packed) > 0; packed, rest = packed[1:], rest[2:] {
 		high, low := stampCodes[rest[0]], stampCodes[rest[1]]
-		dst, all = append(dst, high<<4|low), all|high|low
+		packed[0], all = high<<4|low, all|high|low
 	}
 	if len(rest) == 1 {
-		dst, all = append(dst, stampCodes[rest[0]]<<4), all|stampCodes[rest[0]]
+		packed[0], all = stampCodes[rest[0]]<<4, all|stampCodes[rest[0]]
 	}
 	if all&notASymbol != 0 {
 		return append(dst[:start], lastmod...), stampSize(len(lastmod)) | unpacked
@@ -51,9 +55,10 @@ func appendUnpacked(dst []byte, stored string, size stampSize) []byte {
 	if size&unpacked != 0 {
 		return append(dst, stored...)
 	}
-	end := len(dst) + int(size)
-	for i := range len(stored) {
-		dst = append(dst, stampSymbols[stored[i]>>4], stampSymbols[stored[i]&15])
+	start, end := len(dst), len(dst)+int(size)
+	dst = slices.Grow(dst, 2*len(stored))
+	for symbols := dst[start : start+2*len(stored)]; len(symbols) >= 2 && stored != ""; symbols, stored = symbols[2:], stored[1:] {
+		symbols[0], symbols[1] = stampSymbols[stored[0]>>4], stampSymbols[stored[0]&15]
 	}
 	return dst[:end]
 }

@@ -121,9 +121,12 @@ func (st *store) keepNew(c *chunk) (more bool) {
 	c.first, more = Row(now.Len), true
 	listed, kept, wasted := c.entries, 0, 0
 	for i, e := range listed {
+		c.hashes[i] = c.hosts[e.host].origin.mix(c.hashes[i])
+		st.table.warm(c.hashes[i])
+	}
+	for i, e := range listed {
 		listed[kept] = e // where the comparison below can read it
-		from := c.hosts[e.host].origin
-		hash := from.mix(c.hashes[i])
+		from, hash := c.hosts[e.host].origin, c.hashes[i]
 		row, slot, found := st.table.find(hash, func(row Row) bool {
 			other, at := c, int(row-c.first)
 			if row < c.first {
