@@ -101,17 +101,21 @@ func (r *rulesTab) becomeGroup() tea.Cmd {
 	return r.setAgent(agent)
 }
 
-// decides is the count beside a rule. For a moment after a line is added or
-// removed the counts are of another numbering, and none is shown.
+// fitsNumbering is false for a moment after a line is added or removed, while
+// the counts and findings are still those of the old line numbers.
+func (r *rulesTab) fitsNumbering(view *site.View) bool {
+	return view.Judge.File() != nil && view.Judge.File().Len() == r.draft.onView().Len()
+}
+
 func (r *rulesTab) decides(line int) int {
-	if counted := r.view.Judge.File(); counted == nil || counted.Len() != r.draft.onView().Len() {
+	if !r.fitsNumbering(r.view) {
 		return 0
 	}
 	return r.view.Decides(line)
 }
 
 func (r *rulesTab) findingsOn(line int) []int {
-	if r.report == nil || r.reported.Judge.File() == nil || r.reported.Judge.File().Len() != r.draft.onView().Len() {
+	if r.report == nil || !r.fitsNumbering(r.reported) {
 		return nil
 	}
 	return r.byLine[line]
@@ -176,7 +180,7 @@ func (r *rulesTab) describe(file *robots.File, width int) (lines []string) {
 	if _, grouped := file.GroupAt(line); grouped && !r.selection.Reads(line) {
 		return append(lines, report.Painted(t.Muted, text.Safe("Not read here: "+r.selection.Why()), width)...)
 	}
-	if _, isRule := file.RuleAt(line); isRule && r.view.Len > 0 {
+	if _, isRule := file.RuleAt(line); isRule && r.view.Len > 0 && r.fitsNumbering(r.view) {
 		decides := "none of the known URLs"
 		if n := r.decides(line); n > 0 {
 			decides = text.Count(n, "known URL")

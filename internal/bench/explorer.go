@@ -97,11 +97,10 @@ func (b *bench) explorer() {
 	go func() { _, _ = io.Copy(io.Discard, terminal) }()
 	time.Sleep(time.Second)
 	process := fmt.Sprintf("/proc/%d/", program.Process.Pid)
-	worked := func() (total time.Duration) {
-		for _, thread := range must(os.ReadDir(process + "task")) {
-			total += time.Duration(must(strconv.Atoi(strings.Fields(string(must(os.ReadFile(process + "task/" + thread.Name() + "/schedstat"))))[0])))
-		}
-		return total
+	worked := func() time.Duration {
+		const user, system, tick = 13, 14, 10 * time.Millisecond
+		stat := strings.Fields(string(must(os.ReadFile(process + "stat"))))
+		return time.Duration(must(strconv.Atoi(stat[user]))+must(strconv.Atoi(stat[system]))) * tick
 	}
 	before := worked()
 	time.Sleep(idle)

@@ -90,6 +90,7 @@ func (a *app) agent(name string) robots.Agent {
 
 // load reads a site's sitemaps to their end.
 func (a *app) load(ctx context.Context, s *site.Site) site.Snapshot {
+	limitGarbage()
 	defer a.showProgress(func(p report.Palette) string {
 		snapshot := s.Snapshot()
 		return fmt.Sprintf("%s reading sitemaps: %s", p.Gauge(snapshot.Settled, snapshot.Sitemaps(), 20), text.Count(snapshot.Len, "URL"))

@@ -36,11 +36,17 @@ func currentVersion() string {
 
 // Main runs the command that the process was started with, and returns its exit code.
 func Main() int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	context.AfterFunc(ctx, stop)   // a second ctrl+c ends the process at once
+	ctx, interrupt := context.WithCancel(context.Background())
+	defer interrupt()
+	// Listening starts two threads, which a quick command should not have to wait for.
+	go func() {
+		signals := make(chan os.Signal, 1)
+		signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+		<-signals
+		signal.Stop(signals) // a second ctrl+c ends the process at once
+		interrupt()
+	}()
 	signal.Ignore(syscall.SIGPIPE) // a closed pipe becomes an error from Write, which is no failure
-	limitGarbage()
 	return Run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
 }
 

@@ -5,17 +5,18 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"sync"
 )
 
 // limitGarbage keeps the heap near what is alive. Go's default lets it double,
 // which wastes a hundred megabytes on a large store that holds no pointers and
 // so costs nothing to collect around. A small heap gets the same slack, and so
 // fewer collections than by default.
-func limitGarbage() {
+var limitGarbage = sync.OnceFunc(func() {
 	if os.Getenv("GOGC") == "" {
 		allowGarbage(0)
 	}
-}
+})
 
 func allowGarbage(live uint64) {
 	const slack, leastPercent, mostPercent = 14 << 20, 15, 400

@@ -101,6 +101,7 @@ func (a *app) explore(ctx context.Context, args []string, flags lookFlags) error
 		}
 		config.Source = &source
 	}
+	limitGarbage()
 	return ui.Explore(ctx, config)
 }
 

@@ -74,6 +74,7 @@ func (a *app) urls(ctx context.Context, name, query string) error {
 
 // streamURLs prints URLs while later sitemaps are still being read.
 func (a *app) streamURLs(ctx context.Context, judge *site.Judge, filter site.Filter) error {
+	limitGarbage()
 	loading, stop := context.WithCancel(ctx)
 	loaded := make(chan struct{})
 	go func() {

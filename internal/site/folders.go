@@ -2,6 +2,7 @@ package site
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"sync"
 
@@ -43,6 +44,7 @@ func (x *folderIndex) catchUp(ctx context.Context, snapshot *Snapshot) error {
 		root := folderKey{snapshot.Site.origins.home, "/"}
 		x.folders, x.ids = []folder{{folderKey: root}}, map[folderKey]FolderID{root: Root}
 	}
+	x.ofRow = slices.Grow(x.ofRow, max(snapshot.Len-len(x.ofRow), 0))
 	for ; x.chunks < len(snapshot.chunks) && ctx.Err() == nil; x.chunks++ {
 		c := snapshot.chunks[x.chunks]
 		for i, e := range c.entries {

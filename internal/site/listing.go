@@ -7,26 +7,6 @@ import (
 	"strings"
 )
 
-// Order is how a listing sorts its pages.
-type Order uint8
-
-// The orders. Folders go by size, or by name with ByURL.
-const (
-	AsListed Order = iota
-	ByURL
-	NewestFirst
-	BlockedFirst
-	orderCount
-)
-
-// Next is the order that a sort key moves on to.
-func (o Order) Next() Order { return (o + 1) % orderCount }
-
-// String completes "sorted …".
-func (o Order) String() string {
-	return [...]string{"as listed", "by URL", "newest first", "blocked first"}[o]
-}
-
 // Listing is the pages of a view that pass a filter, sorted, both as a flat
 // list and in folders. It is immutable.
 type Listing struct {
@@ -67,32 +47,26 @@ func (v *View) List(ctx context.Context, filter Filter, order Order) (*Listing, 
 	}
 	l.folders, l.counts = slices.Clip(index.folders), make([]folderCounts, len(index.folders))
 	l.count(index.ofRow)
-	l.sortRows()
+	l.rows = v.sorted(l.rows, order)
 	l.groupPages(index.ofRow)
 	l.groupFolders()
 	return l, ctx.Err()
 }
 
-// inOrder visits the listing's rows, which must not have been sorted yet.
-func (l *Listing) inOrder(visit func(c *chunk, i int, verdict Verdict)) {
+// count needs the rows still in the order of listing.
+func (l *Listing) count(folderOf []FolderID) {
 	rows := l.rows
 	for n, c := range l.View.chunks {
 		verdicts := l.View.verdicts[n]
 		if l.whole {
 			for i, verdict := range verdicts {
-				visit(c, i, verdict)
+				l.counts[folderOf[int(c.first)+i]].verdicts[verdict.Allowed()]++
 			}
 		}
 		for ; len(rows) > 0 && int(rows[0]-c.first) < len(verdicts); rows = rows[1:] {
-			visit(c, int(rows[0]-c.first), verdicts[rows[0]-c.first])
+			l.counts[folderOf[rows[0]]].verdicts[verdicts[rows[0]-c.first].Allowed()]++
 		}
 	}
-}
-
-func (l *Listing) count(folderOf []FolderID) {
-	l.inOrder(func(c *chunk, i int, verdict Verdict) {
-		l.counts[folderOf[int(c.first)+i]].verdicts[verdict.Allowed()]++
-	})
 	var start int32
 	for id := range l.counts {
 		c := &l.counts[id]
@@ -102,46 +76,6 @@ func (l *Listing) count(folderOf []FolderID) {
 		for a, n := range l.counts[id].verdicts {
 			l.counts[l.folders[id].parent].verdicts[a] += n
 		}
-	}
-}
-
-func (l *Listing) sortRows() {
-	if l.Order == AsListed {
-		return
-	}
-	type keyed struct {
-		text   string
-		number uint32
-		row    Row
-	}
-	keys := make([]keyed, 0, len(l.rows))
-	l.inOrder(func(c *chunk, i int, verdict Verdict) {
-		key, e := keyed{row: c.first + Row(i)}, c.entries[i]
-		switch l.Order {
-		case ByURL:
-			key.number, key.text = c.hosts[e.host].origin.id, c.path(i)
-		case NewestFirst:
-			// Packed dates sort as their text does, so they need no unpacking.
-			if e.stamp&unpacked == 0 {
-				key.text = c.tail(i)[:e.stamp.bytes()]
-			}
-		default:
-			key.number = [...]uint32{No: 0, Unknown: 1, Yes: 2}[verdict.Allowed()]<<24 | uint32(verdict.Line())
-		}
-		keys = append(keys, key)
-	})
-	direction := 1
-	if l.Order == NewestFirst {
-		direction = -1
-	}
-	slices.SortFunc(keys, func(a, b keyed) int {
-		if a.number != b.number {
-			return cmp.Compare(a.number, b.number)
-		}
-		return cmp.Or(direction*strings.Compare(a.text, b.text), cmp.Compare(a.row, b.row))
-	})
-	for i, key := range keys {
-		l.rows[i] = key.row
 	}
 }
 

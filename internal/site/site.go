@@ -43,6 +43,7 @@ type Site struct {
 	origins origins
 	store   store
 	folders folderIndex
+	ranking ranking
 	pages   pageNotes
 
 	mu    sync.Mutex

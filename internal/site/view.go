@@ -23,6 +23,7 @@ type Page struct {
 	judge    *Judge
 	snapshot *Snapshot
 	chunk    *chunk
+	verdicts []Verdict // of the chunk, while a View reads single rows
 	at       int
 }
 
@@ -174,10 +175,13 @@ func (v *View) Page(row Row) *Page {
 }
 
 func (v *View) read(p *Page, row Row) {
-	i := v.chunkOf(row)
-	p.judge, p.snapshot = v.Judge, &v.Snapshot
-	p.moveTo(v.chunks[i], int(row-v.chunks[i].first))
-	p.Verdict = v.verdicts[i][p.at]
+	// Rows mostly come in order, so the last one's chunk is worth a try.
+	if c := p.chunk; c == nil || row < c.first || int(row-c.first) >= len(c.entries) {
+		i := v.chunkOf(row)
+		p.judge, p.snapshot, p.chunk, p.verdicts = v.Judge, &v.Snapshot, v.chunks[i], v.verdicts[i]
+	}
+	p.moveTo(p.chunk, int(row-p.chunk.first))
+	p.Verdict = p.verdicts[p.at]
 }
 
 func (v *View) pagesOf(i int, p *Page, visit func(*Page) bool) bool {
