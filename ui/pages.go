@@ -24,6 +24,7 @@ type pagesTab struct {
 	subject   string     // what within is, such as a finding's id
 	within    []site.Row // narrows the list, if subject is set
 	order     site.Order
+	version   int // counts the changes to all of the above
 	flat      bool
 
 	choices map[site.FolderID]bool // the folders that the user opened or closed
@@ -41,11 +42,19 @@ func (p *pagesTab) init(s *session) {
 	p.outline = s.listing.Outline(nil)
 }
 
-func (p *pagesTab) fullFilter() site.Filter {
+// pageQuery is all that the user has chosen about the list.
+type pageQuery struct {
+	filter  site.Filter
+	order   site.Order
+	version int
+}
+
+func (p *pagesTab) fullQuery() pageQuery {
+	query := pageQuery{p.filter, p.order, p.version}
 	if p.subject != "" {
-		return p.filter.Within(p.within)
+		query.filter = p.filter.Within(p.within)
 	}
-	return p.filter
+	return query
 }
 
 func (p *pagesTab) applyQuery() tea.Cmd {
@@ -53,7 +62,7 @@ func (p *pagesTab) applyQuery() tea.Cmd {
 	if p.invalid = err; err != nil {
 		return nil
 	}
-	p.filter, p.list.cursor = filter, 0
+	p.filter, p.list.cursor, p.version = filter, 0, p.version+1
 	clear(p.choices)
 	return p.refresh()
 }
@@ -188,7 +197,7 @@ func (p *pagesTab) fold(s selection) {
 }
 
 func (p *pagesTab) nextOrder() tea.Cmd {
-	p.order = p.order.Next()
+	p.order, p.version = p.order.Next(), p.version+1
 	p.app.say(p.app.Info, "Sorted %s", p.order)
 	return p.refresh()
 }

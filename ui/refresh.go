@@ -46,6 +46,7 @@ type results struct {
 	view         *site.View
 	all          *site.Listing // unfiltered, for the overview
 	listing      *site.Listing // for the Pages tab
+	listed       int           // the version of the query that listing is for
 	blockers     []robots.Rule
 	sitemapOrder []int
 	missing      []string
@@ -79,10 +80,10 @@ func (s *session) watch() tea.Cmd {
 // refresh brings the results up to date with the store, the judge and the filter.
 func (s *session) refresh() tea.Cmd {
 	old, judge, snapshot := s.results, s.judge, s.site.Snapshot()
-	filter, order := s.pages.fullFilter(), s.pages.order
+	query := s.pages.fullQuery()
 	s.stale = false
 	return s.refreshing.start(s.ctx, func(ctx context.Context) outcome {
-		fresh, err := old.update(ctx, judge, snapshot, filter, order)
+		fresh, err := old.update(ctx, judge, snapshot, query)
 		if err != nil {
 			return nil
 		}
@@ -97,19 +98,24 @@ func (s *session) refresh() tea.Cmd {
 	})
 }
 
-func (r results) update(ctx context.Context, judge *site.Judge, snapshot site.Snapshot, filter site.Filter, order site.Order) (results, error) {
+func (r results) update(ctx context.Context, judge *site.Judge, snapshot site.Snapshot, query pageQuery) (results, error) {
 	old := r.view
 	var err error
 	if r.view, err = judge.View(ctx, snapshot, old); err != nil {
 		return r, err
 	}
-	if old.Judge != judge || old.Len != snapshot.Len {
+	rejudged := old.Judge != judge || old.Len != snapshot.Len
+	if rejudged {
 		if r.all, err = r.view.List(ctx, site.Filter{}, site.AsListed); err != nil {
 			return r, err
 		}
 	}
-	if r.listing = r.all; !filter.IsEmpty() || order != site.AsListed {
-		if r.listing, err = r.view.List(ctx, filter, order); err != nil {
+	// A long page check brings news all the time, which most lists do not depend on.
+	isStale := rejudged || query.version != r.listed || query.filter.NeedsCheck() || !old.Loaded
+	if r.listed = query.version; query.filter.IsEmpty() && query.order == site.AsListed {
+		r.listing = r.all
+	} else if isStale {
+		if r.listing, err = r.view.List(ctx, query.filter, query.order); err != nil {
 			return r, err
 		}
 	}

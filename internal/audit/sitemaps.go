@@ -142,7 +142,9 @@ func problems(in *input, kind sitemap.ProblemKind, fix string) (findings []Findi
 			}
 			files[p.Message]++
 			findings[at].Count += p.Count
-			findings[at].Examples = addExamples(findings[at].Examples, p.Examples...)
+			for _, example := range p.Examples {
+				findings[at].Examples = addExamples(findings[at].Examples, fetch.Redact(example))
+			}
 		}
 	}
 	for i, cause := range causes {

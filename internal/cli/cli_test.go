@@ -76,7 +76,10 @@ func TestExitCodesOverHTTP(t *testing.T) {
 }
 
 func TestAPasswordIsSentAndNeverShown(t *testing.T) {
-	server := fixture.Serve(t, fixture.Files{"/robots.txt": "Sitemap: {origin}/gone.xml\nSitemap: {origin}/s.xml", "/s.xml": fixture.URLSet("/a")})
+	server := fixture.Serve(t, fixture.Files{
+		"/robots.txt": "Sitemap: {origin}/gone.xml\nSitemap: {origin}/s.xml\nSitemap: https://ann:hunter2@a.example/s.xml",
+		"/s.xml":      fixture.URLSet("/a", "https://ann:hunter2@a.example/a b"),
+	})
 	source := strings.Replace(server.URL, "://", "://ann:hunter2@", 1)
 	for _, command := range []string{
 		"@", "test @ @/a --explain", "groups @", "agents @", "sitemaps @", "urls @ --check --format csv", "page @/a", "audit @ --format html",

@@ -34,7 +34,7 @@ func (a *app) sitemaps(ctx context.Context, name string) error {
 	}
 	out, forPerson := a.screen()
 	var rows [][]string
-	table := report.NewTable(a.format, "url parent format status urls error found bytes problems").Header()
+	table := report.NewTable(a.format, "url parent format status urls error found bytes problems entries").Header()
 	for _, i := range snapshot.SitemapTree() {
 		file, parent, failure := snapshot.Sitemap(i), "", ""
 		if file.Parent >= 0 {
@@ -52,7 +52,7 @@ func (a *app) sitemaps(ctx context.Context, name string) error {
 			count = file.Entries
 		}
 		table.Text(file.URL).Text(parent).Text(file.Format.String()).Int(file.Status).Int(count).Text(failure).
-			Text(file.Via.String()).Int(int(file.Size)).List(problems)
+			Text(file.Via.String()).Int(int(file.Size)).List(problems).Int(file.Entries)
 		state, tone := report.SitemapState(file)
 		if failure == "" && len(problems) > 0 {
 			failure = text.Count(len(problems), "problem")

@@ -81,6 +81,11 @@ func (k AssetKind) String() string { return [...]string{"style sheet", "script",
 
 var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
+// A tree can take twenty times its page's size, so large pages are parsed one at a time.
+const largePage = 2 << 20
+
+var largeParse sync.Mutex
+
 // Read reads a response from url. The body is read only if it may be HTML. If
 // it breaks off, the page holds what came before.
 func Read(url string, header http.Header, body io.Reader, depth Depth) (Page, error) {
@@ -104,6 +109,10 @@ func Read(url string, header http.Header, body io.Reader, depth Depth) (Page, er
 	}
 	if err == nil {
 		_, err = buffer.ReadFrom(body)
+	}
+	if buffer.Len() > largePage {
+		largeParse.Lock()
+		defer largeParse.Unlock()
 	}
 	document, parseErr := parse(buffer.Bytes(), contentType, depth)
 	r.readDocument(document)

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"robotscope/fetch"
 	"robotscope/internal/audit"
 	"robotscope/internal/site"
 	"robotscope/internal/text"
@@ -83,7 +84,9 @@ func annotate(view *site.View, result *audit.Report) (lines []annotatedLine) {
 			skipped++
 			continue
 		}
-		lines = append(lines, annotatedLine{file.Line(n), view.Judge.Matcher.Reads(n), view.Decides(n), byLine[n], skipped})
+		line := file.Line(n)
+		line.Text = strings.Replace(line.Text, line.Value, fetch.Redact(line.Value), 1)
+		lines = append(lines, annotatedLine{line, view.Judge.Matcher.Reads(n), view.Decides(n), byLine[n], skipped})
 		skipped = 0
 	}
 	return lines

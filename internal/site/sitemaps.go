@@ -125,7 +125,8 @@ func (s *Snapshot) Missing() []string {
 	for i := range s.sitemaps {
 		file := s.Sitemap(i)
 		// A lone robots.txt is opened for its rules; nobody expects its sitemaps too.
-		if file.State == Failed || file.State == Skipped && s.Site.Source.Kind != RobotsFile {
+		// Why loading stopped is among the gaps.
+		if file.State == Failed || file.State == Skipped && s.Site.Source.Kind != RobotsFile && !errors.Is(file.Err, errStopped) {
 			if unread++; unread <= mostNamed {
 				missing = append(missing, fmt.Sprintf("%s: %v", file.URL, file.Err))
 			}
