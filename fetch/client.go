@@ -145,7 +145,7 @@ func (c *Client) send(ctx context.Context, route route, r Request) (*http.Respon
 		return nil, err
 	}
 	exchange := &exchange{
-		ctx: ctx, cancel: cancel, slots: c.slots,
+		ctx: ctx, cancel: cancel, life: c.life, slots: c.slots,
 		host: cmp.Or(route.url.Host, "the folder"), silence: c.config.Timeout, allowance: c.maxDownload,
 	}
 	answer, err := exchange.start(transport, c.request(route))

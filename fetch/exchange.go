@@ -20,6 +20,7 @@ const (
 type exchange struct {
 	ctx       context.Context
 	cancel    context.CancelCauseFunc
+	life      context.Context // the client's
 	slots     chan struct{}
 	host      string
 	silence   time.Duration
@@ -62,6 +63,9 @@ func (e *exchange) Read(p []byte) (int, error) {
 	n, err := e.raw.Read(p)
 	e.watchdog.Stop()
 	e.waited += time.Since(began)
+	if err != nil && e.life.Err() != nil {
+		e.cancel(nil) // a closing client may cut the connection before it cancels the request
+	}
 	switch {
 	case err == nil:
 	case e.ctx.Err() != nil:

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"robotscope/internal/site"
-	"robotscope/internal/text"
 	"robotscope/robots"
 )
 
@@ -89,84 +88,6 @@ func siteBlocked(in *input) (findings []Finding) {
 	return findings
 }
 
-func groupLeak(in *input) (findings []Finding) {
-	const mostEffort = 3 // for a file with thousands of groups
-	seen, effort := map[string]bool{}, 0.0
-	for _, agent := range in.file.NamedAgents() {
-		if effort > mostEffort || in.ctx.Err() != nil {
-			in.cutShort = true
-			break
-		}
-		named := in.file.Compile(in.Site.Options.InDialect(agent))
-		groups := fmt.Sprint(named.Groups)
-		if named.Choice != robots.Named || agent.SkipsStar || seen[groups] {
-			continue
-		}
-		seen[groups] = true
-		star := in.compile("*").InDialect(named.Agent.Dialect)
-		comparison := robots.Compare(star, named)
-		in.cutShort, effort = in.cutShort || !comparison.Proven, effort+comparison.Effort
-		if f, found := leak(in, star, named, comparison.Differences); found {
-			findings = append(findings, f)
-		}
-	}
-	return findings
-}
-
-func leak(in *input, star, named *robots.Matcher, differences []robots.Difference) (Finding, bool) {
-	rules := named.Rules()
-	allowsAll := rules != nil && !slices.ContainsFunc(rules, func(r robots.Rule) bool {
-		return r.Pattern != "" && (!r.Allow || strings.TrimRight(r.Pattern, "*") != "/")
-	})
-	group := &in.file.Groups[named.Groups[0]]
-	f := Finding{Line: group.Line()}
-	var lines []int
-	for _, d := range differences {
-		if d.After.Allowed && (d.After.Reason == robots.NoRule || allowsAll) && !slices.Contains(lines, d.Before.Line) {
-			lines, f.Examples = append(lines, d.Before.Line), addExamples(f.Examples, d.Path)
-		}
-	}
-	if f.Count = len(lines); lines == nil {
-		return f, false
-	}
-	who := named.Agent.Token
-	if others := len(group.Agents) - 1; others > 0 {
-		who += " and " + text.Count(others, "other")
-	}
-	f.Message = fmt.Sprintf("%s may fetch %s, which * blocks on line %d", who, f.Examples[0], lines[0])
-	if len(lines) > 1 {
-		f.Message += fmt.Sprintf("; %s of * %s too", text.Count(len(lines)-1, "more rule"), agree(len(lines)-1, "leaks", "leak"))
-	}
-	if allowsAll || star.Access() == robots.AccessNone {
-		f.Severity, f.Fix = Note, "Nothing, if the group is there to let this crawler in."
-		return f, true
-	}
-	f.Fix = "Repeat the * group's rules in this group."
-	f.Edit = func() *robots.File { return plugLeak(star, named, lines) }
-	return f, true
-}
-
-// plugLeak copies the leaked rules into the named group, with the Allow rules
-// that make exceptions to them.
-func plugLeak(star, named *robots.Matcher, lines []int) *robots.File {
-	file := named.File
-	end := file.Groups[named.Groups[len(named.Groups)-1]].End
-	var copied []string
-	for _, rule := range star.Rules() {
-		if slices.Contains(lines, rule.Line) {
-			copied = append(copied, rule.String())
-		}
-	}
-	plugged := file.Insert(end, copied...).Compile(named.Agent)
-	for _, rule := range star.Rules() {
-		if path := file.Describe(rule.Line, named.Agent.Dialect).Matches; rule.Allow && path != "" &&
-			named.Match(path).Allowed && !plugged.Match(path).Allowed {
-			copied = append(copied, rule.String())
-		}
-	}
-	return file.Insert(end, copied...)
-}
-
 // splitsIn finds the lines after which the author thought that a group had
 // ended, and counts the agents above the last of them.
 func (in *input) splitsIn(group robots.Group) (splits []int, above int) {
@@ -244,60 +165,4 @@ func groupRepeated(in *input) (findings []Finding) {
 		}
 	}
 	return findings
-}
-
-func agentInvalid(in *input, line robots.Line) (Finding, bool) {
-	if cause, _ := line.Flaw(); line.Kind != robots.UserAgent || line.Value == "*" || cause != "" {
-		return Finding{}, false
-	}
-	rename := func(message string, names ...string) (Finding, bool) {
-		lines := make([]string, len(names))
-		for i, name := range names {
-			lines[i] = robots.UserAgent.Key() + ": " + name
-		}
-		lines[0] = withComment(lines[0], line)
-		return Finding{Message: message, Fix: fmt.Sprintf("Write %q.", strings.Join(lines, `" and "`)), Edit: in.replacing(line.Number, lines...)}, true
-	}
-	value, token := line.Value, robots.Token(line.Value, robots.RFC9309)
-	firstWord, _, _ := strings.Cut(value, " ")
-	switch {
-	case value == "":
-		return Finding{Message: "this User-agent line names nobody", Fix: "Name a crawler, or * for all."}, true
-	case token == "*":
-		return Finding{Message: fmt.Sprintf("%q is read as * alone, and the rest of the line is lost", value), Fix: "Put what follows the * on a line of its own."}, true
-	case strings.Contains(value, ",") && !strings.ContainsAny(value, "/(["):
-		if names := strings.FieldsFunc(strings.ReplaceAll(value, ", ", ","), func(r rune) bool { return r == ',' }); len(names) > 1 {
-			return rename(fmt.Sprintf("%q is a list, of which only the first is read", value), names...)
-		}
-	case !strings.Contains(firstWord, "*"):
-	case token != "":
-		return rename(fmt.Sprintf("%q has a wildcard, which names do not take", value), token)
-	default:
-		return Finding{Message: fmt.Sprintf("%q has a wildcard, so it names no crawler", value), Fix: "Name each crawler on a line of its own."}, true
-	}
-	if meant := nearlyNamed(value); meant != "" {
-		return rename(fmt.Sprintf("%q is not read as %s", value, meant), meant)
-	}
-	return Finding{}, false
-}
-
-// nearlyNamed returns the known crawler that a value fails to name, or "".
-func nearlyNamed(value string) string {
-	token := robots.Token(value, robots.RFC9309)
-	whole := robots.NewAgent(value)
-	if robots.NewAgent(token).Known || whole.Known && strings.HasPrefix(strings.ToLower(value), strings.ToLower(whole.Token)) {
-		return ""
-	}
-	if whole.Known && strings.Contains(value, "/") {
-		return whole.Token // a whole User-Agent header
-	}
-	name := squeeze(value)
-	for _, agent := range robots.Catalogue() {
-		// Short names are one letter away from many real crawlers.
-		known := squeeze(agent.Token)
-		if name == known || len(known) >= 6 && (len(known) >= 9 || agent.Featured) && name != "" && name[0] == known[0] && oneSlipApart(name, known) {
-			return agent.Token
-		}
-	}
-	return ""
 }

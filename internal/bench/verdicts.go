@@ -94,11 +94,11 @@ func (b *bench) realFiles() {
 		}
 		return questions
 	}
-	hundred := "User-agent: *\n"
+	hundred := []byte("User-agent: *\n")
 	for _, rule := range whole.Compile(agent).Rules()[:100] {
-		hundred += rule.String() + "\n"
+		hundred = append(hundred, rule.String()+"\n"...)
 	}
-	row("… in the largest of them", ourCost(ownPaths(whole)), "its first 100 rules", ourCost(ownPaths(robots.Parse([]byte(hundred)))), 3)
+	row("… in the largest of them", ourCost(ownPaths(whole)), "its first 100 rules", ourCost(ownPaths(robots.Parse(hundred))), 3)
 
 	row("Parse, compile and one verdict, real files", perItem(len(contents), func() {
 		for _, content := range contents {

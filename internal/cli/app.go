@@ -99,6 +99,16 @@ func (a *app) load(ctx context.Context, s *site.Site) site.Snapshot {
 	return s.Snapshot()
 }
 
+// openAndLoad fails if the source is one sitemap that cannot be read at all.
+func (a *app) openAndLoad(ctx context.Context, name string) (*site.Site, error) {
+	s, err := a.open(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	snapshot := a.load(ctx, s)
+	return s, snapshot.Unreadable()
+}
+
 // reportOn says what a loaded site's URLs leave out.
 func (a *app) reportOn(snapshot site.Snapshot) {
 	a.note(snapshot.Site.Notes()...)

@@ -107,12 +107,8 @@ func (a *app) explore(ctx context.Context, args []string, flags lookFlags) error
 
 // overview prints what the explorer's first tab shows.
 func (a *app) overview(ctx context.Context, name string) error {
-	s, err := a.open(ctx, name)
+	s, err := a.openAndLoad(ctx, name)
 	if err != nil {
-		return err
-	}
-	snapshot := a.load(ctx, s)
-	if err := snapshot.Unreadable(); err != nil {
 		return err
 	}
 	view, result, err := a.audit(ctx, s)

@@ -24,14 +24,11 @@ func (a *app) sitemapsCommand() *cobra.Command {
 }
 
 func (a *app) sitemaps(ctx context.Context, name string) error {
-	s, err := a.open(ctx, name)
+	s, err := a.openAndLoad(ctx, name)
 	if err != nil {
 		return err
 	}
-	snapshot := a.load(ctx, s)
-	if err := snapshot.Unreadable(); err != nil {
-		return err
-	}
+	snapshot := s.Snapshot()
 	out, forPerson := a.screen()
 	var rows [][]string
 	table := report.NewTable(a.format, "url parent format status urls error found bytes problems entries").Header()

@@ -2,6 +2,7 @@ package site
 
 import (
 	"slices"
+	"strings"
 
 	"robotscope/robots"
 )
@@ -43,4 +44,24 @@ func fame(agent robots.Agent) int {
 // Len is the number of crawlers.
 func (a Admission) Len() int {
 	return len(a.Agents[robots.AccessAll]) + len(a.Agents[robots.AccessPart]) + len(a.Agents[robots.AccessNone])
+}
+
+// Agents lists *, the catalogue, and every other agent that the files name, each once.
+func (o Options) Agents(files ...*robots.File) []robots.Agent {
+	agents := append([]robots.Agent{robots.NewAgent("*")}, robots.Catalogue()...)
+	seen := map[string]bool{}
+	for _, file := range files {
+		if file == nil {
+			continue
+		}
+		for _, agent := range file.NamedAgents() {
+			if key := strings.ToLower(agent.Token); !agent.Known && !seen[key] {
+				agents, seen[key] = append(agents, agent), true
+			}
+		}
+	}
+	for i := range agents {
+		agents[i] = o.InDialect(agents[i])
+	}
+	return agents
 }

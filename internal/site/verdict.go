@@ -1,0 +1,81 @@
+package site
+
+import (
+	"fmt"
+
+	"robotscope/robots"
+)
+
+// Answer is yes, no, or not known.
+type Answer uint8
+
+// The answers.
+const (
+	Unknown Answer = iota
+	Yes
+	No
+)
+
+func answer(yes bool) Answer {
+	if yes {
+		return Yes
+	}
+	return No
+}
+
+// Verdict says whether an agent may fetch a URL. It is four bytes, since a View
+// holds one for each row.
+type Verdict uint32
+
+const (
+	answerBits  = 2
+	foreignBit  = 1 << answerBits
+	reasonShift = 3
+	lineShift   = 8
+)
+
+func pack(v robots.Verdict) Verdict {
+	return Verdict(answer(v.Allowed)) | Verdict(v.Reason)<<reasonShift | Verdict(v.Line)<<lineShift
+}
+
+// Allowed is Unknown where the governing robots.txt could not be had.
+func (v Verdict) Allowed() Answer { return Answer(v & (1<<answerBits - 1)) }
+
+// Foreign reports whether another origin's robots.txt governs the URL.
+func (v Verdict) Foreign() bool { return v&foreignBit != 0 }
+
+// Line is the deciding line of the governing robots.txt, or 0.
+func (v Verdict) Line() int { return int(v >> lineShift) }
+
+// OwnLine is the deciding line if it is one of the site's own robots.txt, or 0.
+func (v Verdict) OwnLine() int {
+	if v.Foreign() {
+		return 0
+	}
+	return v.Line()
+}
+
+// Reason is what decided a known verdict.
+func (v Verdict) Reason() robots.Reason { return robots.Reason(v & (1<<lineShift - 1) >> reasonShift) }
+
+// String is "allowed", "blocked", "unknown" or "no preference".
+func (v Verdict) String() string {
+	if v.Reason() == robots.NoPreference {
+		return v.Reason().String()
+	}
+	return [...]string{"unknown", "allowed", "blocked"}[v.Allowed()]
+}
+
+// Cause is the reason in a word or two, such as "line 4" or "no rule".
+func (v Verdict) Cause() string {
+	switch {
+	case v.Allowed() == Unknown:
+		return "no robots.txt to go by"
+	case v.Line() > 0:
+		return fmt.Sprintf("line %d", v.Line())
+	case v.Reason() == robots.NoPreference:
+		return "not named"
+	default:
+		return v.Reason().String()
+	}
+}
