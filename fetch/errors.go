@@ -75,7 +75,7 @@ func describe(err error, host string) error {
 	case strings.Contains(cause, "tls: "):
 		return explain(err, "the TLS handshake with %s failed (%s); check that it serves https", host, cause)
 	case op != nil, isHangUp(err):
-		return explain(errReset, "%s closed the connection without an answer; try again later", host)
+		return explain(errReset, "%s closed the connection without an answer; try again later, or check http:// against https://", host)
 	case strings.Contains(cause, "malformed HTTP"):
 		return explain(err, "%s did not answer in HTTP; check the port, and http:// against https://", host)
 	}

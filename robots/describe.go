@@ -86,10 +86,13 @@ func describeRule(rule Rule, dialect Dialect) Description {
 	if !ok {
 		return d
 	}
-	if d.Matches = shortest; matches(shortest+"page") && strings.HasSuffix(shortest, "/") {
-		d.Matches += "page"
+	// The examples show that a pattern is a prefix, and where it stops or minds letter case.
+	d.Matches = shortest
+	last := shortest[strings.LastIndexByte(shortest, '/')+1:]
+	if longer := fill(shortest+fresh, "page"); !strings.ContainsAny(last, ".?=") && matches(longer) {
+		d.Matches = longer
 	}
-	near := []string{shortest + "?x=1", shortest[:len(shortest)-1], strings.ToUpper(shortest), "/page", "/"}
+	near := []string{shortest + "?x=1", strings.TrimRight(shortest, "/=?"), strings.ToUpper(shortest), "/page", "/"}
 	if i := slices.IndexFunc(near, func(path string) bool { return path != "" && !matches(path) }); i >= 0 {
 		d.Misses = near[i]
 	}

@@ -81,3 +81,22 @@ func (m *Matcher) RuleFor(url string, allow, exact bool) Rule {
 	}
 	return rule
 }
+
+// ExceptionTo returns a rule of the matcher that would still win against a new
+// rule, on some of the paths that the new one matches.
+func (m *Matcher) ExceptionTo(rule Rule) (Rule, bool) {
+	added, work := newPattern(rule, m.Agent.Dialect), fullBudget/100
+	for p := range m.index.overlapping(added.prefix) {
+		if p.rank.allows() == rule.Allow || p.rank/allowBit < added.rank/allowBit || p.rank.line() == 0 {
+			continue
+		}
+		for _, x := range added.globs() {
+			for _, y := range p.globs() {
+				if !work.common(x, y, nil, func(glob string) bool { return m.index.bestGeneral(glob) != p.rank }) && work >= 0 {
+					return m.File.RuleAt(p.rank.line())
+				}
+			}
+		}
+	}
+	return Rule{}, false
+}

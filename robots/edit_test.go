@@ -52,6 +52,15 @@ func TestRuleForAlwaysTurnsTheVerdict(t *testing.T) {
 	}
 }
 
+func TestExceptionTo(t *testing.T) {
+	m := file("UA: * | Allow: /shop/ | Allow: /*.css$").Compile(NewAgent("x"))
+	for pattern, want := range map[string]int{"/s": 3, "/shop/a-long-name/": 0, "/a$": 0} {
+		if got, _ := m.ExceptionTo(Rule{Pattern: pattern}); got.Line != want {
+			t.Errorf("%s: got %+v", pattern, got)
+		}
+	}
+}
+
 func TestFind(t *testing.T) {
 	f := file("UA: * | Disallow: /Cart | Allow: /cart/help")
 	for below, want := range []int{2, 2, 3, 2} {

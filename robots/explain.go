@@ -80,6 +80,9 @@ func (m *Matcher) Explain(url, source string) Trace {
 		})
 	}
 	m.explainDecision(&t, matches)
+	if line := t.Verdict.Line; line > 0 && m.File.Line(line).IsSlip() {
+		t.add(StepDialect, "2.2", "Line %d is written %q. Google forgives that, and so does this verdict; a stricter crawler skips the line.", line, trimSpace(m.File.Line(line).Text))
+	}
 	m.explainNearMisses(&t, url)
 	m.explainOtherDialect(&t, url)
 	return t
@@ -185,7 +188,7 @@ func (m *Matcher) explainNearMisses(t *Trace, url string) {
 			unread, names = p.rank, "*"
 			break
 		}
-		if unread == 0 {
+		if unread == 0 && p.rank.length() > len("/") { // shutting another crawler out is no near miss
 			unread, names = p.rank, m.File.Groups[i].Agents[0].Value
 		}
 	}

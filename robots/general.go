@@ -38,15 +38,33 @@ func (x *index) bestGeneral(glob string) rank { return x.best(glob, bytesIn(glob
 // realise turns a general path into a real one that ok accepts, as readable as
 // it can be.
 func realise(glob string, ok func(path string) bool) (string, bool) {
-	fillers := append([]string{"page", "x"}, strings.Split("z0_~QZ!@", "")...)
+	fillers := append([]string{"page"}, strings.Split("xz0_~QZ!@", "")...)
 	for _, filler := range append(fillers, "%FF%FE") {
 		for _, shape := range []string{strings.TrimSuffix(glob, fresh), glob} {
-			if path := strings.ReplaceAll(shape, fresh, filler); ok(path) {
+			if path := fill(shape, filler); ok(path) {
 				return path, true
 			}
 		}
 	}
 	return "", false
+}
+
+// fill puts a filler for each wildcard. A word is parted from its neighbours by
+// hyphens, so that the path does not read as a typo.
+func fill(glob, filler string) string {
+	literals := strings.Split(glob, fresh)
+	for i, literal := range literals {
+		if !isLetter(filler[0]) || len(filler) == 1 || literal == "" {
+			continue
+		}
+		if i > 0 && isLetter(literal[0]) {
+			literals[i] = "-" + literal
+		}
+		if i < len(literals)-1 && isLetter(literal[len(literal)-1]) {
+			literals[i] += "-"
+		}
+	}
+	return strings.Join(literals, filler)
 }
 
 // budget bounds the work for an exact answer, since two patterns with many

@@ -53,6 +53,9 @@ func (l Line) Misspelt() bool {
 	return l.Kind.Key() != "" && !strings.EqualFold(l.Key, l.Kind.Key())
 }
 
+// IsSlip reports whether a directive is misspelt or lacks its colon.
+func (l Line) IsSlip() bool { return l.Misspelt() || l.NoColon && l.Kind.Key() != "" }
+
 func readLine(number int, text string) Line {
 	line := Line{Number: number, Text: text}
 	content, _, _ := strings.Cut(text[:min(len(text), MaxLineLength)], "\x00")

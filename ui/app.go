@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -31,6 +32,7 @@ type content interface {
 	start() tea.Cmd
 	title() string
 	header(width int) [2]string
+	activity() string
 	clickHeader(x, y int) tea.Cmd
 	pane() pane
 	bindings() []binding
@@ -221,7 +223,7 @@ func (a *app) frame() string {
 	frame := strings.Join(slices.Concat(
 		[]string{fit(header[0], a.width), fit(header[1], a.width), a.titledRule("", a.width)},
 		c.lines,
-		[]string{a.titledRule(a.status, a.width), fit(a.hints(a.bindings(), a.focused().typing() != nil, a.width), a.width)},
+		[]string{a.titledRule(cmp.Or(a.status, a.content.activity()), a.width), fit(a.hints(a.bindings(), a.focused().typing() != nil, a.width), a.width)},
 	), "\n")
 	if d := a.dialog(); d != nil {
 		area := a.dialogArea(d)

@@ -94,7 +94,7 @@ func (t *auditTab) arrange(area rect) {
 	if f := t.finding(t.list.cursor); f != nil {
 		lines = t.describeFinding(*f, detail)
 	} else if t.list.count > 0 {
-		lines = report.Wrap(inKeys(t.report.NotRun[t.list.cursor-len(t.report.Findings)].String()), detail.textWidth())
+		lines = report.Wrap(t.inKeys(t.report.NotRun[t.list.cursor-len(t.report.Findings)].String()), detail.textWidth())
 	}
 	t.detail.show(detail, lines)
 }
@@ -122,21 +122,18 @@ func (t *auditTab) draw(c *canvas) {
 		c.text(t.top, c.Info("Auditing…"))
 		return
 	}
-	summary, state := c.Strong(t.report.Summary()), ""
+	summary := c.Strong(t.report.Summary())
 	if len(t.report.Findings) == 0 {
 		summary = c.Sign(site.Yes) + c.Strong(" Nothing is wrong")
 	}
-	if t.check != nil {
-		state = c.Info("checked " + report.Progress(t.check.run.Progress()))
-	}
-	c.text(t.top, spread(summary, state, t.top.textWidth()))
+	c.text(t.top, summary)
 	t.list.draw(c, true, func(i, width int) string {
 		const roomForID = 90
 		f := t.finding(i)
 		switch {
 		case f == nil:
 			skipped := t.report.NotRun[i-len(t.report.Findings)]
-			return c.Muted("- " + text.Count(len(skipped.Checks), "check") + " not run: " + inKeys(skipped.Why))
+			return c.Muted("- " + text.Count(len(skipped.Checks), "check") + " not run: " + t.inKeys(skipped.Why))
 		case width < roomForID:
 			return c.Mark(f.Severity) + " " + shown(f.Message)
 		default:
@@ -152,6 +149,12 @@ func (t *auditTab) draw(c *canvas) {
 }
 
 // inKeys words the audit's advice for the screen, where flags are keys.
-func inKeys(advice string) string {
+func (t *auditTab) inKeys(advice string) string {
+	switch {
+	case t.site.IsLoneFile():
+		return strings.NewReplacer("add --check", "open the site or its folder", "add --crawl", "open the site or its folder").Replace(advice)
+	case t.check != nil:
+		return strings.Replace(advice, "no pages were fetched; add --check", "the check is still running", 1)
+	}
 	return strings.NewReplacer("add --check", "press c", "add --crawl", "press C").Replace(advice)
 }

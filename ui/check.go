@@ -16,12 +16,16 @@ type pageCheck struct {
 }
 
 func (s *session) checkBindings() []binding {
+	hint := "pause"
+	if s.check != nil && s.check.run.Progress().Paused {
+		hint = "resume"
+	}
 	return onlyWhen(s.check != nil,
-		act("p", "pause", "pause the page check, or go on", func() { s.check.run.TogglePause() }),
+		act("p", hint, "pause the page check, or go on", func() { s.check.run.TogglePause() }),
 		act("X", "stop", "stop the page check, and keep what it found", func() { s.check.stop() }))
 }
 
-func (s *session) canCheck() bool { return s.check == nil && s.view.Loaded }
+func (s *session) canCheck() bool { return s.check == nil && s.view.Loaded && !s.site.IsLoneFile() }
 
 // startBindings offer to check the pages of a listing, or to crawl.
 func (s *session) startBindings(listing *site.Listing, what string) []binding {
@@ -31,7 +35,7 @@ func (s *session) startBindings(listing *site.Listing, what string) []binding {
 	}
 	return onlyWhen(s.canCheck(),
 		bind("c", "check", "fetch "+what+", and see which can be indexed", func() tea.Cmd { return s.startCheck(listing, false) }).when(listing.Len() > 0),
-		bind("C", crawlHint, "crawl: follow links from the home page too", func() tea.Cmd { return s.startCheck(listing, true) }).when(!s.site.IsLoneFile()))
+		bind("C", crawlHint, "crawl: follow links from the home page too", func() tea.Cmd { return s.startCheck(listing, true) }))
 }
 
 func (s *session) startCheck(listing *site.Listing, crawl bool) tea.Cmd {

@@ -63,6 +63,7 @@ func (c *course) open(i int) tea.Cmd {
 func (c *course) isPassed(i int) bool { return c.work[i] != nil && c.work[i].passed() }
 
 func (c *course) title() string                     { return "robotscope learn" }
+func (c *course) activity() string                  { return "" }
 func (c *course) clickHeader(_, _ int) tea.Cmd      { return nil }
 func (c *course) leave(next func() tea.Cmd) tea.Cmd { return next() }
 

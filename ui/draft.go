@@ -17,13 +17,14 @@ import (
 
 // draft is the user's version of robots.txt, and what it would change.
 type draft struct {
-	session *session
-	editor  editor
-	live    *robots.File // what the site serves now
-	saved   *robots.File // what the user's file holds
-	current *robots.File // the editor's file, with the line being typed
-	path    string       // where it was last read or saved
-	onLive  bool         // every tab shows live for the moment
+	session  *session
+	editor   editor
+	live     *robots.File // what the site serves now
+	saved    *robots.File // what the user's file holds
+	current  *robots.File // the editor's file, with the line being typed
+	path     string       // where it was last read or saved
+	conflict bool         // that file changed on disk while the draft was unsaved
+	onLive   bool         // every tab shows live for the moment
 
 	impact   *site.Diff
 	measured struct {
@@ -140,6 +141,11 @@ func (d *draft) measure() tea.Cmd {
 	})
 }
 
+// isMeasuring reports whether the impact on show is still that of an earlier draft.
+func (d *draft) isMeasuring() bool {
+	return d.compiling.running() || d.measuring.running() || d.measured.current != d.current
+}
+
 // change applies an edit from another tab, and shows it among the rules.
 func (d *draft) change(file *robots.File, line int) tea.Cmd {
 	return tea.Batch(d.editor.apply(file, line), d.session.showLine(max(line, 1)))
@@ -148,14 +154,23 @@ func (d *draft) change(file *robots.File, line int) tea.Cmd {
 // draftRule adds a rule that gives a URL, or all that starts with it, the other verdict.
 func (d *draft) draftRule(url string, allow, exact bool) tea.Cmd {
 	s := d.session
-	rule := d.editor.file.Compile(s.agent).RuleFor(url, allow, exact)
+	matcher := d.editor.file.Compile(s.agent)
+	rule := matcher.RuleFor(url, allow, exact)
 	cmd := d.change(d.editor.file.AddRule(s.agent, rule))
-	s.app.say(s.app.Good, "Drafted %s; u takes it back", rule)
+	if exception, ok := matcher.ExceptionTo(rule); ok {
+		s.app.say(s.app.Warning, "Drafted %s, but line %d, %s, is longer and still wins", rule, exception.Line, exception)
+	} else {
+		s.app.say(s.app.Good, "Drafted %s; u takes it back", rule)
+	}
 	return cmd
 }
 
 func (d *draft) patch() string {
-	return udiff.Unified("a/robots.txt", "b/robots.txt", d.live.String(), d.editor.file.String())
+	name := "robots.txt"
+	if path := d.session.site.Served.Path; filepath.IsLocal(path) {
+		name = filepath.ToSlash(filepath.Clean(path)) // so that patch -p1 works where robotscope was started
+	}
+	return udiff.Unified("a/"+name, "b/"+name, d.live.String(), d.editor.file.String())
 }
 
 func isPatch(name string) bool {
@@ -164,7 +179,11 @@ func isPatch(name string) bool {
 
 func (d *draft) save() {
 	file, patch := d.editor.file, d.patch()
-	d.session.app.askToSave("Save the draft", "A name that ends in .patch gets a unified diff.", cmp.Or(d.path, "robots.txt"),
+	advice := "A name that ends in .patch gets a unified diff."
+	if d.conflict {
+		advice = "It changed on disk since; saving there loses those changes."
+	}
+	d.session.app.askToSave("Save the draft", advice, cmp.Or(d.path, "robots.txt"),
 		func(name string, w io.Writer) error {
 			content := file.String()
 			if isPatch(name) {
@@ -177,7 +196,7 @@ func (d *draft) save() {
 			if d.saved = file; isPatch(name) {
 				return nil
 			}
-			if d.path = name; d.isLivePath() {
+			if d.path, d.conflict = name, false; d.isLivePath() {
 				d.live = file
 			}
 			return tea.Batch(d.measure(), d.watchDisk())
@@ -224,7 +243,7 @@ func (d *draft) reload(file *robots.File) tea.Cmd {
 	if d.saved = file; d.isLivePath() {
 		d.live = file
 	}
-	if busy {
+	if d.conflict = busy; busy {
 		a.say(a.Warning, "%s changed on disk; your draft is kept", filepath.Base(d.path))
 		return d.measure()
 	}

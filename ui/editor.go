@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -115,6 +116,9 @@ func (e *editor) edit() tea.Cmd {
 		return nil
 	}
 	e.startTyping(e.now(), content)
+	if directive, _, commented := strings.Cut(content, "#"); commented && strings.TrimSpace(directive) != "" {
+		e.input.input.SetCursor(utf8.RuneCountInString(strings.TrimRight(directive, " ")))
+	}
 	return nil
 }
 

@@ -102,7 +102,7 @@ func (e *explorer) leave(next func() tea.Cmd) tea.Cmd {
 	if e.session == nil || !e.session.draft.isUnsaved() {
 		return next()
 	}
-	e.app.confirm("The draft is not saved", "Go on, and lose the changes to robots.txt?", "lose them", next)
+	e.app.confirm("The draft is not saved", "Leave, and lose your changes? To keep them, go back and press w.", "leave", next)
 	return nil
 }
 

@@ -8,7 +8,6 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
-	"robotscope/internal/audit"
 	"robotscope/internal/report"
 	"robotscope/internal/text"
 )
@@ -19,16 +18,25 @@ func (e *explorer) header(width int) [2]string {
 	if e.asking != nil {
 		return [2]string{name, " " + t.Muted("A website as each crawler sees it, and why")}
 	}
-	name += t.Strong(text.Safe(s.site.Source.Name))
-	if badge := s.draft.badge(); badge != "" {
-		name += " " + t.draftBadge(" "+badge+" ")
+	badge := s.draft.badge()
+	if badge != "" {
+		badge = " " + t.draftBadge(" "+badge+" ")
 	}
-	agent := t.Muted("as ") + t.accent(ansi.Truncate(text.Safe(s.agent.Token), 24, "…"))
-	tabs := strings.Join(e.tabLabels(width), "")
-	if s.check != nil && width >= wideScreen {
-		tabs = spread(tabs, t.Muted(report.Progress(s.check.run.Progress())), width-1)
+	right := t.Muted("as ") + t.accent(ansi.Truncate(text.Safe(s.agent.Token), 24, "…")) + "   " + e.progress()
+	// The end of a long name says the most.
+	source := text.Safe(s.site.Source.Name)
+	if over := ansi.StringWidth(name+source+badge+right) + 3 - width; over > 0 {
+		source = ansi.TruncateLeft(source, over+1, "…")
 	}
-	return [2]string{spread(name, agent+"   "+e.progress(), width-1), tabs}
+	return [2]string{spread(name+t.Strong(source)+badge, right, width-1), strings.Join(e.tabLabels(width), "")}
+}
+
+// activity is what goes on in the background, for the line above the footer.
+func (e *explorer) activity() string {
+	if e.asking != nil || e.session.check == nil {
+		return ""
+	}
+	return e.app.Info("Checking pages: " + report.Progress(e.session.check.run.Progress()))
 }
 
 // progress is the count of URLs, and what is still being done to them.
@@ -54,10 +62,8 @@ func (e *explorer) tabLabels(width int) []string {
 	labels := make([]string, tabCount)
 	for i := range tabCount {
 		number, name := strconv.Itoa(int(i)+1), " "+i.String()
-		if i == auditTabID && s.report != nil {
-			if n := s.report.Count(audit.Error) + s.report.Count(audit.Warning); n > 0 {
-				name += fmt.Sprintf(" (%d)", n)
-			}
+		if i == auditTabID && s.report != nil && s.report.Findings != nil {
+			name += fmt.Sprintf(" (%d)", len(s.report.Findings))
 		}
 		switch {
 		case i == s.tab:

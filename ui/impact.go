@@ -34,7 +34,12 @@ func (p *impactPanel) arrange() int {
 	if added, removed := len(diff.SitemapsAdded), len(diff.SitemapsRemoved); added+removed > 0 {
 		p.others = append(p.others, fmt.Sprintf("Sitemap lines: %d new, %d gone", added, removed))
 	}
-	if !diff.Proven {
+	if diff.Preference != site.SamePreference {
+		p.others = append(p.others, diff.Preference.String())
+	}
+	if p.draft.isMeasuring() && !diff.Differs() {
+		p.others = append(p.others, t.Muted("Working it out…"))
+	} else if !diff.Proven {
 		p.others = append(p.others, t.Warning("Not proven: the rules are too intricate, so there may be other changes."))
 	} else if diff.Same() {
 		p.others = append(p.others, t.Good("Nothing: it is proven to behave as the live file does, on every URL."))
@@ -61,7 +66,7 @@ func (p *impactPanel) open(change *site.Change) tea.Cmd {
 		becoming = p.setAgent(change.Agents[0])
 	}
 	rows := slices.Concat(change.Blocked, change.Allowed)
-	if len(change.Examples) > 0 && (len(rows) == 0 || p.list.cursor%linesPerChange == 1) {
+	if len(rows) == 0 {
 		p.test.try(change.Examples[0].Path)
 		return becoming
 	}
@@ -74,8 +79,8 @@ func (p *impactPanel) draw(c *canvas, focused bool) {
 		return
 	}
 	title := c.Warning("What the draft changes")
-	if p.draft.compiling.running() || p.draft.measuring.running() {
-		title += c.Muted(" …")
+	if p.draft.isMeasuring() {
+		title += c.Muted(" (counting…)")
 	}
 	c.rule(p.list.rect, title)
 	p.list.draw(c, focused, func(i, _ int) string {
@@ -94,6 +99,10 @@ func (p *impactPanel) draw(c *canvas, focused bool) {
 		}
 		if n := len(change.Examples) - 1; n > 0 {
 			more = ", and " + text.Count(n, "more kind") + " of path"
+		}
+		// A known URL says more than a made-up one.
+		if known := map[bool][]site.Row{false: change.Blocked, true: change.Allowed}[example.After.Allowed]; known != nil {
+			example.Path = p.view.Page(known[0]).Path
 		}
 		return c.Muted("  for example ") + shown(example.Path) + c.Muted(" is now ") + c.Allowed(example.After.Allowed)(verb) + c.Muted(more)
 	})

@@ -104,22 +104,32 @@ func (o *overviewTab) addSummary(width int) {
 		for i, line := range report.Wrap(shown(o.emptyAdvice()), width-overviewLabel) {
 			o.add([]string{t.Strong("Pages"), ""}[min(i, 1)], t.Warning(line), o.goTo(sitemapsTabID), nil)
 		}
-	} else {
+	} else if view.Unknown < view.Len {
 		o.add(t.Strong("Crawlable"), o.share(view.Tally, view.Allowed, width), o.pages.filtered("is:allowed"), o.describeSitemaps)
 		o.add(t.Strong("Blocked"), o.count(view.Blocked, view.Len), o.pages.filtered("is:blocked"), o.describeBlockers)
 	}
 	if view.Unknown > 0 {
 		o.add(t.Strong("Unknown"), o.count(view.Unknown, view.Len), o.pages.filtered("is:unknown"), nil)
 	}
+	if o.checked > 0 {
+		o.add(t.Strong("Indexable"), o.count(o.indexable, o.checked)+t.Muted("  of "+text.Number(o.checked)+" checked"), o.pages.filtered("is:indexable"), nil)
+		o.add(t.Strong("The rest"), o.count(o.checked-o.indexable, o.checked), o.pages.filtered("is:checked -is:indexable"), nil)
+	}
 	remark := func(label string, paint report.Paint, remarks []string, tab tabID) {
 		for _, remark := range remarks[:min(len(remarks), 3)] {
-			o.add(paint(label), paint(shown(remark)), o.goTo(tab), func(width int) []string { return report.Wrap(shown(remark), width) })
+			lines := report.Painted(paint, shown(remark), width-overviewLabel)
+			o.add(paint(label), lines[0], o.goTo(tab), nil)
+			for _, line := range lines[1:min(len(lines), 3)] {
+				o.add("", line, nil, nil)
+			}
 		}
 	}
 	if view.Len > 0 {
 		remark("Incomplete", t.Warning, o.missing, sitemapsTabID)
 	}
-	remark("Take care", t.Warning, slices.Concat(o.doubts, o.book.warnings), rulesTabID)
+	if o.book.file != nil {
+		remark("Take care", t.Warning, slices.Concat(o.doubts, o.book.warnings), rulesTabID)
+	}
 	remark("Note", t.Muted, o.site.Notes(), sitemapsTabID)
 }
 
@@ -128,7 +138,7 @@ func (s *session) emptyAdvice() string {
 	switch {
 	case !s.view.Loaded:
 		return "Looking for sitemaps…"
-	case s.site.IsLoneFile():
+	case s.site.IsLoneFile(), s.site.Coverage() >= site.PartlyCrawled:
 		return s.whyEmpty
 	default:
 		return s.whyEmpty + " Press C to find pages by their links."

@@ -33,21 +33,17 @@ func (p *pagesTab) queryLabel() string {
 	return label
 }
 
-// tally stands at the right of the filter: the count, or how a check is going.
+// tally stands at the right of the filter: how many pages pass it.
 func (p *pagesTab) tally() string {
 	t := &p.app.theme
 	tally := text.Count(p.view.Len, "URL")
 	if p.listing.Len() != p.listing.View.Len {
 		tally = text.Number(p.listing.Len()) + " of " + text.Number(p.listing.View.Len)
 	}
-	switch {
-	case p.check != nil:
-		return t.Info("checked " + report.Progress(p.check.run.Progress()))
-	case p.order != site.AsListed:
-		return t.Muted(tally + ", " + p.order.String())
-	default:
-		return t.Muted(tally)
+	if p.order != site.AsListed {
+		tally += ", " + p.order.String()
 	}
+	return t.Muted(tally)
 }
 
 func (p *pagesTab) describe(area rect) []string {

@@ -65,7 +65,7 @@ func (v *pageView) close() {
 func (v *pageView) bindings() []binding {
 	return slices.Concat(v.facts.bindings("scroll"), []binding{
 		act("esc left h", "back", "go back", v.close),
-		bind("enter L", "go to rule", "open the deciding line", func() tea.Cmd { return v.showDecider(v.chain.Ruling) }).when(v.chain != nil),
+		bind("enter L", "go to rule", "open the deciding line", func() tea.Cmd { return v.showDecider(v.chain.Ruling) }).when(v.chain != nil && v.chain.Ruling.Verdict.OwnLine() > 0),
 		act("T", "test", "test the URL for every agent", func() { v.test.try(v.url) }),
 	}, v.urlBindings(v.url))
 }

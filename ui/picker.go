@@ -36,17 +36,17 @@ func (s *session) pickAgent(query string) {
 func (p *agentPicker) find() {
 	s, typed := p.session, strings.TrimSpace(p.search.value())
 	query := strings.ToLower(typed)
-	// The best match comes first: the very name, its start, a purpose, then any part.
+	// The best match comes first: the very name, a purpose, the name's start, then any part.
 	closeness := func(agent robots.Agent) int {
 		token, purpose := strings.ToLower(agent.Token), strings.ToLower(agent.Purpose.String())
 		return slices.Index([]bool{
-			token == query, strings.HasPrefix(token, query), purpose == query,
+			token == query, purpose == query, strings.HasPrefix(purpose, query+" "), strings.HasPrefix(token, query),
 			strings.Contains(token+" "+strings.ToLower(agent.Operator)+" "+purpose, query),
 		}, true)
 	}
 	p.found = slices.DeleteFunc(slices.Clone(s.book.judges), func(j *site.Judge) bool { return closeness(j.Agent) < 0 })
 	slices.SortStableFunc(p.found, func(a, b *site.Judge) int { return closeness(a.Agent) - closeness(b.Agent) })
-	if text.Unquote(typed) != "" && (len(p.found) == 0 || closeness(p.found[0].Agent) > 0) {
+	if site.CheckAgent(typed) == nil && (len(p.found) == 0 || closeness(p.found[0].Agent) > 1) {
 		p.found = append(p.found, s.site.JudgeBy(s.book.file, s.site.Options.Agent(typed)))
 	}
 	p.list.cursor = 0
@@ -80,11 +80,13 @@ func (p *agentPicker) draw(c *canvas) {
 	p.list.draw(c, true, func(i, width int) string {
 		judge, access := p.found[i], ""
 		if m := judge.Matcher; m != nil {
-			access = c.Access(m.Access())(report.AccessWord(m))
+			access = c.Access(m.Access())(report.AccessPhrase(m))
 		}
 		about := judge.Agent.Operator + ", " + judge.Agent.Purpose.String()
 		if judge.Agent.Token == "*" {
 			about = "any crawler without a group"
+		} else if judge.Agent.Token == robots.AITrainingToken {
+			about = "a token for all AI training"
 		} else if !judge.Agent.Known {
 			about = "not in the catalogue"
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/ansi"
 
 	"robotscope/internal/learn"
 	"robotscope/internal/report"
@@ -71,7 +72,7 @@ func (q *quiz) bindings() []binding {
 			act("r", "again", "start the questions again", func() {
 				q.question = 0
 				clear(q.guesses)
-			}).when(guessed && isLast),
+			}).when(len(q.guesses) == len(q.lesson.Questions)),
 		},
 		onlyWhen(q.files.count > q.files.height, q.files.bindings("more files")...))
 }
@@ -79,14 +80,22 @@ func (q *quiz) bindings() []binding {
 func (q *quiz) arrange(area rect) {
 	intro := prose(q.lesson.Text, area.textWidth())
 	top, area := area.cutTop(min(len(intro), area.height/4), 1)
-	left, right := area.cutLeft(min(area.width*3/5, 64))
+	widest := 0
+	for _, file := range q.lesson.Files {
+		for line := range strings.SplitSeq(file.Heading()+"\n"+file.Content, "\n") {
+			widest = max(widest, ansi.StringWidth(line))
+		}
+	}
+	left, right := area.cutLeft(min(area.width*3/5, widest+2))
 	q.intro.show(top, intro)
 	var files []string
 	for i, file := range q.lesson.Files {
 		if i > 0 {
 			files = append(files, "")
 		}
-		files = append(files, q.app.Info(text.Safe(file.Heading())))
+		for line := range strings.SplitSeq(file.Heading(), "\n") {
+			files = append(files, q.app.Info(text.Safe(line)))
+		}
 		for line := range strings.Lines(file.Content) {
 			files = append(files, report.Wrap(text.Safe(strings.TrimSuffix(line, "\n")), left.textWidth())...)
 		}
@@ -128,7 +137,10 @@ func (q *quiz) panelLines(width int) []string {
 		lines = append(lines, report.Painted(t.Info, text.Safe(question.Remark), width)...)
 	}
 	if q.passed() {
-		lines = append(lines, t.Good("Passed."))
+		return append(lines, report.Painted(t.Good, "Passed. Tab opens the next lesson.", width)...)
+	}
+	if len(q.guesses) == len(q.answers) {
+		return append(lines, report.Painted(t.Warning, "Not passed yet. Press r to try again.", width)...)
 	}
 	return lines
 }

@@ -43,15 +43,16 @@ func newRulebook(s *site.Site, file *robots.File) *rulebook {
 
 // results is all that depends on the URLs. The old stay on screen until the new are in.
 type results struct {
-	view         *site.View
-	all          *site.Listing // unfiltered, for the overview
-	listing      *site.Listing // for the Pages tab
-	listed       int           // the version of the query that listing is for
-	blockers     []robots.Rule
-	sitemapOrder []int
-	missing      []string
-	doubts       []string
-	whyEmpty     string
+	view               *site.View
+	all                *site.Listing // unfiltered, for the overview
+	listing            *site.Listing // for the Pages tab
+	listed             int           // the version of the query that listing is for
+	blockers           []robots.Rule
+	checked, indexable int
+	sitemapOrder       []int
+	missing            []string
+	doubts             []string
+	whyEmpty           string
 }
 
 // batchTime gathers news, so that a fast download cannot flood the screen.
@@ -119,6 +120,7 @@ func (r results) update(ctx context.Context, judge *site.Judge, snapshot site.Sn
 			return r, err
 		}
 	}
+	r.checked, r.indexable = r.view.Checked()
 	r.blockers = r.view.Blockers(15)
 	r.sitemapOrder, r.missing, r.doubts, r.whyEmpty = snapshot.SitemapTree(), snapshot.Missing(), snapshot.Doubts(), snapshot.WhyEmpty()
 	return r, nil

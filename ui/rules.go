@@ -71,6 +71,7 @@ func (r *rulesTab) bindings() []binding {
 		onlyWhen(idle, act("i", "impact", "go to what the draft changes", r.focusOn(onImpact)).when(r.impact.list.count > 0 && r.focus != onImpact)),
 		onlyWhen(idle && r.draft.exists(), r.draft.bindings()[0]),
 		onlyWhen(!r.searching && r.focus == onFile && !r.draft.onLive, e.bindings()...),
+		onlyWhen(idle && r.draft.onLive, bind("e", "edit draft", "while the live file is on view: go back to the draft", r.draft.flip)),
 		onlyWhen(idle,
 			act("left h", "groups", "go to the groups", r.focusOn(onGroups)).when(r.focus != onGroups && r.groups.count > 0 && r.groups.width > 0),
 			act("right l esc", "file", "go to the file", r.focusOn(onFile)).when(r.focus != onFile),
@@ -144,7 +145,7 @@ func (r *rulesTab) arrange(area rect) {
 	r.impact.list.place(impact, lines)
 	area, detail = area.withDetail(detailLines)
 	if area.width >= roomForGroups {
-		groups, area = area.cutLeft(min(area.width*3/10, 30))
+		groups, area = area.cutLeft(min(area.width/3, 32))
 	}
 	if r.focus == onGroups && (groups.width == 0 || file.Groups == nil) || r.focus == onImpact && lines == 0 {
 		r.focus = onFile
@@ -224,7 +225,7 @@ func (r *rulesTab) draw(c *canvas) {
 		if findings := r.findingsOn(i + 1); findings != nil {
 			mark = c.Mark(r.report.Findings[findings[0]].Severity)
 		}
-		if n := r.decides(i + 1); n > 0 {
+		if n := r.decides(i + 1); n > 0 && (e.input == nil || i != e.list.cursor) {
 			count = c.Info(text.Count(n, "URL"))
 		}
 		lit := r.selection.Reads(i+1) || file.Line(i+1).Kind == robots.Sitemap
@@ -238,14 +239,14 @@ func (r *rulesTab) draw(c *canvas) {
 func (r *rulesTab) groupRow(group *robots.Group, width int) string {
 	t, name := &r.app.theme, text.Safe(clip(group.Agents[0].Value))
 	if more := len(group.Agents) - 1; more > 0 {
-		name = fit(name, min(len(name), width-9)) + " +" + strconv.Itoa(more)
+		name = fit(name, min(len(name), width-13)) + " +" + strconv.Itoa(more)
 	}
 	if r.selection.Reads(group.Line()) {
 		name = t.accent(name)
 	}
-	size := t.Muted(strconv.Itoa(len(group.Rules)))
+	size := t.Muted(text.Count(len(group.Rules), "rule"))
 	if len(group.Rules) == 1 && !group.Rules[0].Allow && group.Rules[0].Pattern == "/" {
-		size = t.Sign(site.No)
+		size = t.Bad("shut out")
 	}
 	return spread(name, size, width)
 }

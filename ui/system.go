@@ -73,7 +73,9 @@ func editorCommand(path string, line int) *exec.Cmd {
 
 // editOutside hands the terminal to the user's editor with a copy of a file.
 func (a *app) editOutside(file *robots.File, line int, edited func(*robots.File) tea.Cmd) tea.Cmd {
-	failed := func(err error) outcome { return then(func() { a.say(a.Bad, "The editor failed: %v", err) }) }
+	failed := func(err error) outcome {
+		return then(func() { a.say(a.Bad, "Your editor did not finish; check $VISUAL and $EDITOR (%v)", err) })
+	}
 	return func() tea.Msg {
 		folder, err := os.MkdirTemp("", "robotscope")
 		if err != nil {

@@ -92,11 +92,11 @@ func (t *testTab) bindings() []binding {
 	}
 	return slices.Concat(moving, []binding{
 		bind("enter", "go to rule", "open the deciding line", func() tea.Cmd {
-			if ruling.Verdict.OwnLine() == 0 || t.agents.cursor == 0 {
+			if t.agents.cursor == 0 {
 				return t.showDecider(ruling)
 			}
 			return tea.Batch(t.setAgent(t.judges[t.agents.cursor].Agent), t.showDecider(ruling))
-		}).when(known && !t.hidden),
+		}).when(known && !t.hidden && ruling.Verdict.OwnLine() > 0),
 		bind("enter", "fetch its robots.txt", "fetch the robots.txt of another origin", t.fetchRules).when(!known && t.invalid == nil),
 		act("ctrl+g", hideHint, "hide the verdicts until the class has guessed, or reveal them", func() { t.hidden = !t.hidden }),
 		act("esc", "leave field", "leave the field, so that letters are keys again", func() { t.focused = false }).when(t.focused),

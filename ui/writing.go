@@ -25,6 +25,7 @@ type writing struct {
 	marking task
 	marked  *robots.File // nil until the first marking is in
 	faults  []string
+	slips   []robots.Record
 
 	intro, verdict pager
 	trials         pager
@@ -58,7 +59,8 @@ func (w *writing) mark(current func() *robots.File) tea.Cmd {
 		if err != nil {
 			return nil
 		}
-		return then(func() { w.marked, w.faults = file, faults })
+		slips := learn.Slips(file)
+		return then(func() { w.marked, w.faults, w.slips = file, faults, slips })
 	})
 }
 
@@ -73,7 +75,7 @@ func (w *writing) bindings() []binding {
 	idle := w.editor.input == nil
 	hint := [...]string{noAid: "hint", withHint: "solution", withSolution: "hide solution"}[w.aid]
 	return slices.Concat(
-		[]binding{act("ctrl+g", hint, "show the hint, then the solution", func() { w.aid = (w.aid + 1) % (withSolution + 1) })},
+		[]binding{act("ctrl+g", hint, "show the hint, then the solution", func() { w.aid = (w.aid + 1) % (withSolution + 1) }).when(!w.passed() || w.aid != noAid)},
 		onlyWhen(idle, append(w.editor.list.bindings(""), bind("enter", "type", "type in the line", w.editor.edit))...),
 		w.editor.bindings(), w.intro.asDetail())
 }
@@ -86,8 +88,8 @@ func (w *writing) arrange(area rect) {
 	t := &w.app.theme
 	intro := slices.Concat(prose(w.lesson.Text, area.textWidth()), taskLines(t, w.lesson, area.textWidth()))
 	top, area := area.cutTop(min(len(intro), area.height/3), 1)
-	area, bottom := area.cutTop(min(area.height-3, max(w.editor.file.Len()+3, 12)), 1)
-	left, right := area.cutLeft(min(area.width*9/20, 50))
+	area, bottom := area.cutTop(min(area.height-4, max(w.editor.file.Len()+3, 12)), 1)
+	left, right := area.cutLeft(min(area.width/2, 56))
 	w.intro.show(top, intro)
 	w.editor.place(left, w.editor.file)
 	w.trials.show(right, w.table(right.textWidth()))
@@ -105,43 +107,68 @@ func (w *writing) table(width int) (lines []string) {
 		}
 		return lines
 	}
-	lines = []string{spread(t.Muted("  Crawler and path"), t.Muted("should be"), width)}
-	for _, trial := range w.lesson.Trials {
-		want, sign, word := w.solution.Compile(trial.Agent).Match(trial.Path).Allowed, t.Sign(site.No), "blocked"
+	// Where one crawler has every row, naming it once leaves room for the paths.
+	trials, heading := w.lesson.Trials, "Crawler and path"
+	several := slices.ContainsFunc(trials, func(trial learn.Trial) bool { return trial.Agent.Token != trials[0].Agent.Token })
+	if len(trials) > 0 && !several {
+		heading = "For " + text.Safe(trials[0].Agent.Token)
+	}
+	lines = []string{spread(t.Muted("  "+heading), t.Muted("should be"), width)}
+	for _, trial := range trials {
+		want, sign, word, who := w.solution.Compile(trial.Agent).Match(trial.Path).Allowed, t.Sign(site.No), "blocked", " "
 		if w.marked != nil && w.marked.Compile(trial.Agent).Match(trial.Path).Allowed == want {
 			sign = t.Sign(site.Yes)
 		}
 		if want {
 			word = "allowed"
 		}
-		lines = append(lines, spread(sign+" "+t.Muted(text.Safe(trial.Agent.Token))+" "+shown(trial.Path), word, width))
+		if several {
+			who += t.Muted(text.Safe(trial.Agent.Token)) + " "
+		}
+		lines = append(lines, spread(sign+who+shown(trial.Path), word, width))
+	}
+	if w.aid == withHint {
+		lines = append(lines, hintLines(t, w.lesson, width)...)
 	}
 	return lines
 }
 
+// slipAt finds the slip on a line, or with 0 on any. A line that is half typed has none yet.
+func (w *writing) slipAt(line int) int {
+	return slices.IndexFunc(w.slips, func(slip robots.Record) bool {
+		return (line == 0 || slip.Line == line) && (w.editor.input == nil || slip.Line != w.editor.line() || w.passed())
+	})
+}
+
 func (w *writing) judgement(width int) []string {
-	t := &w.app.theme
-	switch {
-	case w.marked == nil:
+	if w.marked == nil {
 		return nil
-	case w.passed():
-		return report.Hang(t.Sign(site.Yes)+" ", report.Painted(t.Good, "Passed: your file does what the task asks, for every crawler and every possible URL.", width-2))
-	case w.aid != noAid:
-		return hintLines(t, w.lesson, width)
-	default:
-		return report.Hang(t.Sign(site.No)+" ", report.Wrap(shown(w.faults[0]), width-2))
 	}
+	t := &w.app.theme
+	lines := report.Hang(t.Sign(site.Yes)+" ", report.Painted(t.Good, "Passed, for every crawler and every possible URL. Tab opens the next lesson.", width-2))
+	if !w.passed() {
+		lines = report.Hang(t.Sign(site.No)+" ", report.Wrap(shown(w.faults[0]), width-2))
+	}
+	if i := w.slipAt(0); i >= 0 {
+		lines = append(lines, report.Hang(t.Warning("! "), report.Painted(t.Warning, shown(w.slips[i].Value), width-2))...)
+	}
+	return lines
 }
 
 func hintLines(t *theme, lesson *learn.Lesson, width int) []string {
-	return report.Hang(t.Info("Hint  "), prose(cmp.Or(lesson.Hint, "This lesson has none."), width-6))
+	return report.Painted(t.Info, "Hint: "+text.Safe(cmp.Or(lesson.Hint, "this lesson has none.")), width)
 }
 
 func (w *writing) draw(c *canvas) {
 	w.intro.draw(c)
 	e := &w.editor
 	c.rule(rect{0, e.list.y, c.area.width, 1}, c.Muted("robots.txt"))
-	e.list.draw(c, true, func(i, _ int) string { return e.row(c.theme, e.file, i, " ", true) })
+	e.list.draw(c, true, func(i, _ int) string {
+		if w.slipAt(i+1) >= 0 {
+			return e.row(c.theme, e.file, i, c.Warning("!"), true)
+		}
+		return e.row(c.theme, e.file, i, " ", true)
+	})
 	c.divide(w.trials.rect, "")
 	w.trials.draw(c)
 	c.divide(w.verdict.rect, "")

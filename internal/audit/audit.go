@@ -105,6 +105,7 @@ func (r *Report) Summary() string {
 // Run audits a view: its judge's robots.txt, which may be a draft, for its judge's agent.
 func Run(ctx context.Context, view *site.View) (*Report, error) {
 	report, in := &Report{}, newInput(ctx, view)
+	var further []Finding
 	for _, check := range Checks() {
 		if why := in.lacks(check.needs); why != "" {
 			report.skip(check, why)
@@ -123,8 +124,16 @@ func Run(ctx context.Context, view *site.View) (*Report, error) {
 			f.Check, f.Severity, f.Count = check, cmp.Or(f.Severity, check.Severity), max(f.Count, 1)
 		}
 		slices.SortStableFunc(findings, worstFirst)
-		report.Findings = append(report.Findings, fold(findings)...)
+		for i, f := range fold(findings) {
+			if i == 0 || f.Severity != findings[i-1].Severity {
+				report.Findings = append(report.Findings, f)
+			} else {
+				further = append(further, f)
+			}
+		}
 	}
+	// Within a severity each kind comes once before any comes twice, so that none is buried.
+	report.Findings = append(report.Findings, further...)
 	slices.SortStableFunc(report.Findings, func(a, b Finding) int { return cmp.Compare(b.Severity, a.Severity) })
 	return report, nil
 }
@@ -151,8 +160,7 @@ func fold(findings []Finding) []Finding {
 	rest := findings[mostOfAKind:]
 	more := Finding{
 		Check: rest[0].Check, Severity: rest[0].Severity, File: rest[0].File, Line: rest[0].Line,
-		Message: fmt.Sprintf("%s more of this kind, such as: %s", text.Number(len(rest)), rest[0].Message),
-		Fix:     "Mend them as those above, and audit again to see the rest one by one.",
+		Fix: "Mend them as those above, and audit again to see the rest one by one.",
 	}
 	for _, f := range rest {
 		more.Count, more.Rows = more.Count+f.Count, append(more.Rows, f.Rows...)
@@ -163,6 +171,10 @@ func fold(findings []Finding) []Finding {
 	}
 	slices.Sort(more.Rows)
 	more.Rows = slices.Compact(more.Rows)
+	more.Message = fmt.Sprintf("%s more of this kind, such as: %s", text.Number(len(rest)), rest[0].Message)
+	if more.Rows != nil {
+		more.Message = fmt.Sprintf("%s more of this kind, on %s in all", text.Number(len(rest)), text.Count(len(more.Rows), "URL"))
+	}
 	return append(findings[:mostOfAKind], more)
 }
 

@@ -111,6 +111,7 @@ var cases = []struct {
 	{"robots-wrong-name", Error, fixture.Files{"/robot.txt": ""}, fixture.Files{"/robots.txt": "", "/docs/robots.txt": ""}},
 	{"site-blocked", Error, rules("UA: * | Disallow: /*"), rules("UA: * | Disallow: / | Allow: /$")},
 	{"site-blocked", Error, rules("UA: bingbot | Disallow: /"), rules("UA: bingbot | Crawl-delay: 1 | UA: AhrefsBot | Disallow: /")},
+	{"site-blocked", Error, rules("UA: * | Disallow: / | UA: Googlebot | Allow: /"), nil},
 	{"site-blocked", Note, rules("UA: * | Disallow: / | UA: Googlebot | UA: bingbot | Allow: /"), nil},
 	{"group-leak", Warning, rules("UA: * | Disallow: /x/ | Allow: /x/y | UA: bingbot | Disallow: /z"), rules("UA: * | Disallow: /x/ | UA: bingbot | Allow: /x/y | Disallow: /x")},
 	{"group-leak", Note, rules("UA: * | Disallow: /x/ | UA: bingbot | Disallow:"), rules("UA: * | Disallow: /x/ | UA: AdsBot-Google | Disallow: /z")},
@@ -151,6 +152,8 @@ var cases = []struct {
 	{"sitemap-unreadable", Error, fixture.Files{"/sitemap.xml": fixture.Gzip(fixture.URLSet("https://a.example/"))[:150]}, nil},
 	{"sitemap-blocked", Error, rules("UA: * | Disallow: /*.xml"), rules("UA: bingbot | Disallow: /*.xml")},
 	{"sitemap-malformed", Error, fixture.Files{"/sitemap.xml": "<urlset><url><loc>{origin}/"}, listing("/?a&amp;b")},
+	{"sitemap-malformed", Error, listing("/?a&b"), nil},
+	{"sitemap-malformed", Error, fixture.Files{"/sitemap.xml": fixture.URLSet("/") + "<!-- cached --> 0.2s"}, nil},
 	{"sitemap-malformed", Warning, fixture.Files{"/sitemap.xml": "\n<?xml version=\"1.0\"?>" + fixture.URLSet("/")}, nil},
 	{"sitemap-namespace", Warning, fixture.Files{"/sitemap.xml": "<urlset><url><loc>{origin}/</loc></url></urlset>"}, nil},
 	{"sitemap-empty", Warning, listing(), nil},
@@ -181,6 +184,7 @@ var cases = []struct {
 	{"directives-conflict", Warning, fixture.Files{"/a": "!X-Robots-Tag: index\n" + fixture.HTML(noindex)}, fixture.Files{"/a": "!X-Robots-Tag: noindex\n" + fixture.HTML(noindex)}},
 	{"page-not-listed", Note, listing("/"), both(listing("/"), fixture.Files{"/a": fixture.HTML(noindex)})},
 	{"page-orphan", Note, fixture.Files{"/": fixture.HTML("")}, fixture.Files{"/": fixture.HTML("", `/a" rel="nofollow`)}},
+	{"page-orphan", Note, fixture.Files{"/": fixture.HTML("")}, fixture.Files{"/": "!500"}},
 	{"link-broken", Warning, fixture.Files{"/a": fixture.HTML("", "/gone")}, listing("/", "/a", "/gone")},
 }
 

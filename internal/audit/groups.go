@@ -13,7 +13,7 @@ import (
 var groupChecks = []Check{
 	{
 		ID: "site-blocked", Severity: Error, needs: needsText,
-		When: "Every path is blocked for `*`, Googlebot or bingbot; a note where Googlebot is let in by name, or another search engine is shut out by name",
+		When: "Every path is blocked for `*`, Googlebot or bingbot; a note where those two are let in by name, or another search engine is shut out by name",
 		Why:  "A crawler that may fetch nothing cannot show the site's pages in its results.",
 		run:  siteBlocked,
 	},
@@ -77,7 +77,7 @@ func siteBlocked(in *input) (findings []Finding) {
 	}
 	if star := in.compile("*"); star.Access() == robots.AccessNone {
 		severity, message := Error, "every path is blocked for crawlers without a group of their own"
-		if in.compile("Googlebot").Access() != robots.AccessNone {
+		if !slices.ContainsFunc(sharing, in.isEssential) {
 			severity = Note
 		}
 		if sharing != nil {

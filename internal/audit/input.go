@@ -35,8 +35,9 @@ type input struct {
 
 // blockingRule is a line of the site's robots.txt, or of another origin's.
 type blockingRule struct {
-	line    int
-	foreign string
+	line     int
+	foreign  string
+	imported bool // the URLs are from the user's list, and in no sitemap
 }
 
 func newInput(ctx context.Context, view *site.View) *input {
@@ -51,10 +52,13 @@ func newInput(ctx context.Context, view *site.View) *input {
 	}
 	in.blocked = sync.OnceValue(func() []bucket[blockingRule] {
 		return gather(in, func(p *site.Page) (rule blockingRule, ok bool) {
-			if rule.line = p.Verdict.Line(); p.Verdict.Foreign() {
+			if p.Verdict.Allowed() != site.No {
+				return rule, false
+			}
+			if rule.line, rule.imported = p.Verdict.Line(), p.Sitemap() == nil; p.Verdict.Foreign() {
 				rule.foreign = p.Prefix
 			}
-			return rule, p.Verdict.Allowed() == site.No && rule.line > 0 && !p.FromLink()
+			return rule, rule.line > 0 && !p.FromLink()
 		})
 	})
 	return in

@@ -13,7 +13,7 @@ var lineChecks = []Check{
 	{
 		ID: "line-typo", Severity: Warning, needs: needsText,
 		When: "A key is misspelt, or its colon is missing",
-		Why:  "Google forgives some slips, but other crawlers skip the line.",
+		Why:  "Google forgives some slips, and so do the verdicts here, but a stricter crawler skips the line.",
 		run:  eachLine(lineTypo),
 	},
 	{

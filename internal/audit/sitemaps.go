@@ -37,8 +37,7 @@ var sitemapChecks = []Check{
 		When: "A sitemap answers with an error, is broken gzip, or is an HTML page",
 		Why:  "Crawlers learn nothing from a sitemap that they cannot read.",
 		run: eachSitemap(func(_ *input, file *site.Sitemap) []Finding {
-			malformed := file.Format != sitemap.Unknown && file.Format != sitemap.HTML && isBrokenXML(file)
-			return when(file.State == site.Failed && !malformed, Finding{
+			return when(file.State == site.Failed && !isBrokenXML(file), Finding{
 				Message: fmt.Sprintf("%s cannot be read: %v", file.URL, file.Err), Examples: []string{file.URL},
 				Fix: "Serve the sitemap at that address, or stop naming it.",
 			})
@@ -112,8 +111,9 @@ func eachSitemap(faults func(*input, *site.Sitemap) []Finding) func(*input) []Fi
 	}
 }
 
+// isBrokenXML reports whether a file failed by a fault that sitemap-malformed reports.
 func isBrokenXML(file *site.Sitemap) bool {
-	return slices.ContainsFunc(file.Problems, func(p sitemap.Problem) bool {
+	return file.Format != sitemap.HTML && slices.ContainsFunc(file.Problems, func(p sitemap.Problem) bool {
 		return p.Kind == sitemap.Malformed && strings.Contains(file.Err.Error(), p.Message)
 	})
 }

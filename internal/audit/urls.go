@@ -3,6 +3,7 @@ package audit
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"robotscope/fetch"
 	"robotscope/internal/site"
@@ -15,8 +16,8 @@ import (
 var urlChecks = []Check{
 	{
 		ID: "url-blocked", Severity: Error, needs: needsURLs,
-		When: "A listed URL is blocked for the agent, one finding for each rule; a note if only an HTML sitemap lists it",
-		Why:  "The sitemap asks crawlers to fetch what robots.txt forbids them, so one of the two is wrong.",
+		When: "A listed URL is blocked for the agent, one finding for each rule; a warning if only `--urls` lists it, a note if only an HTML sitemap lists it",
+		Why:  "A URL is listed so that crawlers fetch it, and robots.txt forbids that: one of the two is wrong.",
 		run:  urlBlocked,
 	},
 	{
@@ -81,7 +82,10 @@ func urlBlocked(in *input) (findings []Finding) {
 				agree(len(b.rows), "is", "are"), in.Judge.Agent.Token, first.Ruling().Why()),
 			Fix: "Take them out of the sitemap, or narrow the rule if they should be found.",
 		}
-		if file := first.Sitemap(); file != nil && file.Format == sitemap.HTML {
+		if b.key.imported {
+			f.Severity, f.Message = Warning, strings.Replace(f.Message, "listed", "imported", 1)
+			f.Fix = "Nothing, if that is meant; otherwise narrow the rule."
+		} else if first.Sitemap().Format == sitemap.HTML {
 			f.Severity = Note // its menus link to the basket and the login, as any page's do
 		}
 		findings = append(findings, in.about(b.rows, f))

@@ -2,6 +2,8 @@ package cli
 
 import (
 	"context"
+	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -38,32 +40,44 @@ func (a *app) listAgents(ctx context.Context, args []string) error {
 		agents = agents[1:] // * is no crawler
 	}
 	out, forPerson := a.screen()
-	rows := [][]string{{out.Muted("AGENT"), out.Muted("OPERATOR"), out.Muted("PURPOSE"), out.Muted("READS")}}
-	if file != nil {
-		rows[0] = append(rows[0][:3], out.Muted("ACCESS"), out.Muted("GROUP"))
+	if forPerson {
+		layOutAgents(out, agents, file)
+		return a.print(out.bytes())
 	}
 	table := report.NewTable(a.format, "agent operator purpose access group fallbacks follows_star honours_delay may_ignore dialect docs note").Header()
 	for _, agent := range agents {
-		row := []string{text.Safe(agent.Name), agent.Operator, agent.Purpose.String()}
-		table.Text(agent.Name).Text(agent.Operator).Text(agent.Purpose.String())
-		if file == nil {
+		if table.Text(agent.Name).Text(agent.Operator).Text(agent.Purpose.String()); file == nil {
 			table.Null().Null()
-			row = append(row, out.Muted(report.TokenChain(agent)))
 		} else {
 			m := file.Compile(agent)
 			table.Text(report.AccessWord(m)).Text(m.Token)
-			row = append(row, out.Access(m.Access())(report.AccessWord(m)), out.Muted(text.Safe(m.Token)))
 		}
-		rows = append(rows, row)
 		table.List(agent.Fallbacks).Text(agent.FollowsStar.String()).Text(agent.HonoursDelay.String()).
 			Text(agent.MayIgnore.String()).Text(agent.Dialect.String()).Text(agent.Docs).Text(agent.Note)
 	}
-	if !forPerson {
-		return a.print(table.Take())
+	return a.print(table.Take())
+}
+
+// layOutAgents goes by purpose, and ends with those that matter most, as the end stays on the screen.
+func layOutAgents(out *screen, agents []robots.Agent, file *robots.File) {
+	var rows [][]string
+	for _, purpose := range slices.Backward(robots.Purposes()) {
+		heading := [][]string{{""}, {out.Strong(purpose.String())}}
+		for _, agent := range agents {
+			if agent.Purpose != purpose {
+				continue
+			}
+			row := []string{"  " + text.Safe(agent.Token), out.Muted(agent.Operator), "reads " + report.TokenChain(agent)}
+			if file != nil {
+				m := file.Compile(agent)
+				if row[2] = out.Access(m.Access())(report.AccessPhrase(m)); m.Groups != nil {
+					row[2] = report.Pad(row[2], 11) + out.Muted(fmt.Sprintf("by the group on line %d", file.Groups[m.Groups[0]].Line()))
+				}
+			}
+			rows, heading = append(append(rows, heading...), row), nil
+		}
 	}
-	out.columns(rows)
-	if file != nil {
+	if out.columns(rows[1:]); file != nil {
 		out.add("", out.Muted("robots.txt is a request, not a lock: it binds only those who obey it."))
 	}
-	return a.print(out.bytes())
 }

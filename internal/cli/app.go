@@ -132,6 +132,8 @@ func (a *app) check(ctx context.Context, judge *site.Judge, filter site.Filter, 
 	if err != nil {
 		return nil, err
 	}
+	s.PlanPace(ctx)
+	a.note(s.Notes()...)
 	run := new(site.Run)
 	stop := a.showProgress(func(p report.Palette) string {
 		progress := run.Progress()

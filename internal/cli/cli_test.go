@@ -63,6 +63,9 @@ func TestExitCodesOverHTTP(t *testing.T) {
 		{fixture.Files{"/sitemap.xml": fixture.Index("/gone.xml")}, "urls", exitIncomplete, "gone.xml: it answers 404"},
 		{fixture.Files{"/sitemap.xml": fixture.Index("/gone.xml")}, "audit", exitNegative, "incomplete"},
 		{fixture.Files{"/sitemap.xml": fixture.URLSet("/a"), "/a": "!503"}, "urls --check", exitIncomplete, "kept answering 503"},
+		{fixture.Files{"/sitemap.xml": fixture.Index("<loc>rel.xml</loc>")}, "sitemaps", exitIncomplete, "for want of a full URL"},
+		{fixture.Files{"/": "!500"}, "audit --crawl", exitIncomplete, "could not start from the home page"},
+		{fixture.Files{"/robots.txt": "User-agent: *\nCrawl-delay: 60", "/sitemap.xml": fixture.URLSet("/a")}, "urls --check", exitDone, "1m0s between pages"},
 		{fixture.Files{"/robots.txt": "User-agent: robotscope\nDisallow: /"}, "page", exitIncomplete, "--ignore-robots"},
 	} {
 		t.Run(c.command, func(t *testing.T) {
@@ -75,6 +78,15 @@ func TestExitCodesOverHTTP(t *testing.T) {
 	}
 }
 
+func TestTheURLOfASourceIsTheOneUnderTest(t *testing.T) {
+	url := fixture.Serve(t, fixture.Files{"/robots.txt": "User-agent: *\nDisallow: /a"}).URL + "/a?b"
+	for _, args := range [][]string{{"test", url}, {"page", url}, {url}} {
+		if got := run(t.Context(), args...); !strings.Contains(got.stdout, url) || !strings.Contains(got.stdout, "line 2") {
+			t.Errorf("%v: got %+v", args, got)
+		}
+	}
+}
+
 func TestAPasswordIsSentAndNeverShown(t *testing.T) {
 	server := fixture.Serve(t, fixture.Files{
 		"/robots.txt": "Sitemap: {origin}/gone.xml\nSitemap: {origin}/s.xml\nSitemap: https://ann:hunter2@a.example/s.xml",
@@ -83,7 +95,7 @@ func TestAPasswordIsSentAndNeverShown(t *testing.T) {
 	source := strings.Replace(server.URL, "://", "://ann:hunter2@", 1)
 	for _, command := range []string{
 		"@", "test @ @/a --explain", "groups @", "agents @", "sitemaps @", "urls @ --check --format csv", "page @/a", "audit @ --format html",
-		"diff @ demo", "urls @/s.xml", "urls @ --sitemap @/gone.xml", "urls demo --origin ftp" + source[4:], "tets @", "@ x", "test ftp" + source[4:],
+		"diff @ demo", "urls @/s.xml", "urls @ --sitemap @/gone.xml", "urls demo --origin ftp" + source[4:], "test demo --robots @", "test demo --expect @", "learn @", "tets @", "@ x", "test ftp" + source[4:],
 	} {
 		if got := run(t.Context(), strings.Fields(strings.ReplaceAll(" "+command, " @", " "+source))...); strings.Contains(got.stdout+got.stderr, "hunter2") {
 			t.Errorf("%s: %+v", command, got)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
@@ -171,6 +172,12 @@ func (c comparison) writeRows(w io.Writer, format report.Format) error {
 			table.Text(agent).Text("").Text(delayWord(delay.Before)).Text(delayWord(delay.After)).Text("crawl-delay").Int(0).Int(0)
 		}
 	}
+	if words := []string{"none", "stated"}; c.Preference != site.SamePreference {
+		if c.Preference == site.PreferenceWithdrawn {
+			slices.Reverse(words)
+		}
+		table.Text(robots.AITrainingToken).Text("").Text(words[0]).Text(words[1]).Text("preference").Int(0).Int(0)
+	}
 	for _, url := range c.SitemapsRemoved {
 		table.Text("*").Text(url).Text("named").Text("absent").Text("sitemap").Int(0).Int(0)
 	}
@@ -198,7 +205,7 @@ func (c comparison) layOut(out *screen) {
 		}
 		for i, flipped := range [][]site.Row{change.Blocked, change.Allowed} {
 			for _, row := range flipped[:min(len(flipped), mostShown)] {
-				out.add("    " + out.Sign([]site.Answer{site.No, site.Yes}[i]) + " " + text.Safe(c.known.URL(row)))
+				out.add("    " + out.Sign([]site.Answer{site.No, site.Yes}[i]) + " " + report.Shown(c.known.URL(row)))
 			}
 			if len(flipped) > mostShown {
 				out.add(out.Muted("    and " + text.Number(len(flipped)-mostShown) + " more; --format csv lists all"))
@@ -208,6 +215,9 @@ func (c comparison) layOut(out *screen) {
 	}
 	for _, delay := range c.Delays {
 		out.add(text.Safe(fmt.Sprintf("Crawl-delay goes from %s to %s for %s", delayWord(delay.Before), delayWord(delay.After), site.NameAgents(delay.Agents, 6))))
+	}
+	if c.Preference != site.SamePreference {
+		out.add(c.Preference.String())
 	}
 	for _, url := range c.SitemapsRemoved {
 		out.add(out.Bad("Sitemap no longer named: ") + text.Safe(url))

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"robotscope/internal/report"
+	"robotscope/internal/site"
 	"robotscope/internal/text"
 	"robotscope/robots"
 )
@@ -71,7 +72,7 @@ func (a *app) addCheckFlags(cmd *cobra.Command) {
 }
 
 // readFlags checks the shared flags, and turns them into options.
-func (a *app) readFlags(cmd *cobra.Command, _ []string) (err error) {
+func (a *app) readFlags(cmd *cobra.Command, args []string) (err error) {
 	f, o := &a.flags, &a.options
 	o.Stdin = a.stdin
 	if f.output == "-" {
@@ -93,6 +94,14 @@ func (a *app) readFlags(cmd *cobra.Command, _ []string) (err error) {
 	if o.Header, err = parseHeaders(f.headers); err != nil {
 		return err
 	}
+	for _, name := range f.agents {
+		if err := site.CheckAgent(name); err != nil {
+			return err
+		}
+	}
+	if err := a.protect(slices.Concat(args, o.URLLists, o.Sitemaps, []string{o.Robots})...); err != nil {
+		return err
+	}
 	for name, value := range map[string]int{"concurrency": o.Concurrency, "max-pages": o.MaxPages, "max-urls": o.MaxURLs} {
 		if cmd.Flags().Changed(name) && value < 1 {
 			return fmt.Errorf("--%s must be at least 1", name)
@@ -103,8 +112,6 @@ func (a *app) readFlags(cmd *cobra.Command, _ []string) (err error) {
 		return errors.New("only audit has --format html")
 	case len(f.agents) > 1 && !slices.Contains([]string{"test", "diff", "agents", "groups"}, cmd.Name()):
 		return fmt.Errorf("%s takes one --agent", cmd.Name())
-	case slices.ContainsFunc(f.agents, func(name string) bool { return text.Unquote(name) == "" }):
-		return errors.New("--agent needs a name")
 	case f.rate < 0 || math.IsNaN(f.rate):
 		return errors.New("--rate cannot be negative")
 	case o.Timeout <= 0:

@@ -71,6 +71,10 @@ func (a *app) mark(ctx context.Context, lesson *learn.Lesson, name string, out *
 	}
 	if !lesson.IsQuiz() {
 		a.note(answer.Warnings()...)
+		slips := learn.Slips(answer.File)
+		for _, slip := range slips[:min(len(slips), 10)] {
+			a.note(slip.Value)
+		}
 	}
 	faults, err := lesson.Mark(ctx, answer.File.String())
 	if err != nil {

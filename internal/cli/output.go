@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"io"
 	"os"
 	"strings"
@@ -90,4 +91,18 @@ func (a *app) print(content []byte) error {
 		_, err := w.Write(content)
 		return err
 	})
+}
+
+// protect refuses to write the result over a file that it is made from.
+func (a *app) protect(inputs ...string) error {
+	if a.flags.output == "" {
+		return nil
+	}
+	output, err := os.Stat(a.flags.output)
+	for _, name := range inputs {
+		if input, inputErr := os.Stat(name); err == nil && inputErr == nil && output.Mode().IsRegular() && os.SameFile(input, output) {
+			return fmt.Errorf("-o would overwrite %s, which is being read", name)
+		}
+	}
+	return nil
 }

@@ -119,6 +119,7 @@ func (a *app) overview(ctx context.Context, name string) error {
 	if err != nil {
 		return err
 	}
+	a.incomplete(view.Doubts()...)
 	t := report.NewTable(a.format, "topic item value").Header()
 	t.Text("site").Text(s.Source.Name).Text("as " + view.Judge.Agent.Token)
 	t.Text("robots.txt").Text(s.Robots.URL).Text(s.Robots.Summary())

@@ -44,6 +44,9 @@ func (a *app) sitemaps(ctx context.Context, name string) error {
 		for k, p := range file.Problems {
 			problems[k] = fmt.Sprintf("line %d: %s", p.Line, p.Message)
 		}
+		if file.State == site.Repeated {
+			problems = append(problems, "it leads to a file that was read already")
+		}
 		count := file.Pages
 		if file.Format == sitemap.Index {
 			count = file.Entries

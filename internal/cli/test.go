@@ -19,7 +19,7 @@ import (
 
 type testOptions struct {
 	explain bool
-	expect  string
+	expect  []string
 }
 
 func (a *app) testCommand() *cobra.Command {
@@ -32,10 +32,15 @@ func (a *app) testCommand() *cobra.Command {
   robotscope test demo /sellers/ --explain
   robotscope test ./public/robots.txt --expect robots.expect`,
 		Args: arguments(1, math.MaxInt),
-		RunE: func(cmd *cobra.Command, args []string) error { return a.test(cmd.Context(), args[0], args[1:], o) },
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := a.protect(o.expect...); err != nil {
+				return err
+			}
+			return a.test(cmd.Context(), args[0], args[1:], o)
+		},
 	}
 	cmd.Flags().BoolVar(&o.explain, "explain", false, "tell each step of each verdict")
-	cmd.Flags().StringVar(&o.expect, "expect", "", "check the lines of `FILE`, such as \"allow Googlebot /shop/\" and \"block GPTBot /\"")
+	cmd.Flags().StringArrayVar(&o.expect, "expect", nil, "check the lines of `FILE`, such as \"allow Googlebot /shop/\" and \"block GPTBot /\" (repeatable)")
 	return cmd
 }
 
@@ -70,13 +75,15 @@ func verdictWord(allowed bool) string {
 
 func (a *app) test(ctx context.Context, name string, targets []string, o testOptions) (err error) {
 	var expectations []site.Expectation
-	if o.expect != "" {
-		if o.expect == "-" && name == "-" {
+	for _, file := range o.expect {
+		if file == "-" && name == "-" {
 			return errors.New("standard input can be read only once")
 		}
-		if expectations, err = site.ReadExpectations(o.expect, a.stdin); err != nil {
+		more, err := site.ReadExpectations(file, a.stdin)
+		if err != nil {
 			return err
 		}
+		expectations = append(expectations, more...)
 	}
 	typed := slices.Clone(targets)
 	for _, e := range expectations {
@@ -90,13 +97,13 @@ func (a *app) test(ctx context.Context, name string, targets []string, o testOpt
 	if s.MayLearnOrigin() && slices.ContainsFunc(typed, func(url string) bool { return fetch.Origin(url) != "" && !s.IsOwn(url) }) {
 		a.load(ctx, s)
 	}
-	if s.Source.Test != "" && targets == nil {
+	if s.Source.Test != "" && len(targets) == 0 {
 		targets = []string{s.Source.Test}
 	}
 	if targets = append(targets, s.ExtraURLs()...); len(targets)+len(expectations) == 0 {
 		targets = []string{"/"}
 	}
-	trials, err := a.runTrials(ctx, s, targets, expectations, o.expect)
+	trials, err := a.runTrials(ctx, s, targets, expectations)
 	if err != nil {
 		return err
 	}
@@ -109,13 +116,13 @@ func (a *app) test(ctx context.Context, name string, targets []string, o testOpt
 		a.negative = a.negative || t.failed()
 		if t.failed() && t.expected != nil {
 			fmt.Fprintln(a.stderr, text.Safe(fmt.Sprintf("%s:%d: expected %s to be %s for %s, but it is %s: %s",
-				o.expect, t.expected.Line, t.ruling.URL, t.expectation(), t.agent.Token, t.ruling.Verdict, t.ruling.Why())))
+				t.expected.File, t.expected.Line, t.ruling.URL, t.expectation(), t.agent.Token, t.ruling.Verdict, t.ruling.Why())))
 		}
 	}
 	return err
 }
 
-func (a *app) runTrials(ctx context.Context, s *site.Site, targets []string, expectations []site.Expectation, file string) ([]trial, error) {
+func (a *app) runTrials(ctx context.Context, s *site.Site, targets []string, expectations []site.Expectation) ([]trial, error) {
 	var trials []trial
 	for _, agent := range a.agents() {
 		judge := s.Judge(agent)
@@ -131,7 +138,7 @@ func (a *app) runTrials(ctx context.Context, s *site.Site, targets []string, exp
 	for i, e := range expectations {
 		url, err := s.Locate(e.Target)
 		if err != nil {
-			return nil, fmt.Errorf("%s:%d: %w", file, e.Line, err)
+			return nil, fmt.Errorf("%s:%d: %w", e.File, e.Line, err)
 		}
 		if judges[e.Agent] == nil {
 			judges[e.Agent] = s.Judge(a.agent(e.Agent))

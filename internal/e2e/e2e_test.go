@@ -172,7 +172,7 @@ func TestNoColourAPipedSourceAndAMuteTerminal(t *testing.T) {
 func TestCommandsOnATerminalAskItNothing(t *testing.T) {
 	t.Parallel()
 	for command, want := range map[string]string{
-		"test demo /sellers/": "✗ blocked", "groups demo": "Disallow: /sell", "agents demo -a GPTBot": "none", "sitemaps demo": "4 files",
+		"test demo /sellers/": "✗ blocked", "groups demo": "Disallow: /sell", "agents demo -a GPTBot": "shut out", "sitemaps demo": "4 files",
 		"urls demo --filter sellers": "blocked, line 7", "page demo /help/terms": "says noindex", "audit demo": "errors,", "diff demo demo": "proven",
 	} {
 		u := sit(t, exec.Command(binary, strings.Fields(command)...))

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"robotscope/internal/fixture"
+	"robotscope/robots"
 )
 
 // otherAnswers are right, and written unlike the lessons' own solutions. For a
@@ -95,5 +96,16 @@ func TestATeachersOwnLesson(t *testing.T) {
 		if _, err := Find(fixture.File(t, "bad.txt", content)); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%q: got %v", content, err)
 		}
+	}
+}
+
+func TestSlipsAreExplained(t *testing.T) {
+	file := robots.Parse([]byte("Disallow: /a\nUser agent *\nUser-agent: *\nDisalow: /b\nDisallow: c\nDisallow: /d /e\nDisallow:\nCrawl-delay: 1\n# fine"))
+	var lines []int
+	for _, slip := range Slips(file) {
+		lines = append(lines, slip.Line)
+	}
+	if fmt.Sprint(lines) != "[1 2 4 5 6]" {
+		t.Errorf("got %v", Slips(file))
 	}
 }

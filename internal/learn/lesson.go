@@ -14,6 +14,7 @@ import (
 	"strings"
 	"sync"
 
+	"robotscope/fetch"
 	"robotscope/internal/text"
 	"robotscope/robots"
 )
@@ -72,7 +73,7 @@ func Find(name string) (*Lesson, error) {
 	}
 	file, err := os.Open(name)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%q is neither a lesson nor a file; robotscope learn lists the lessons", name)
+		return nil, fmt.Errorf("%q is neither a lesson nor a file; robotscope learn lists the lessons", fetch.Redact(name))
 	} else if err != nil {
 		return nil, err
 	}

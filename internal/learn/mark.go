@@ -122,3 +122,22 @@ func (a Answer) Word() string {
 	}
 	return "No"
 }
+
+// Slips explains the lines of an answer that crawlers do not read as a student
+// would expect. They decide no mark.
+func Slips(file *robots.File) (slips []robots.Record) {
+	for line := range file.Lines() {
+		d := file.Describe(line.Number, robots.RFC9309)
+		_, isExtension := robots.LookUpExtension(line.Key)
+		isRule := line.Kind == robots.Allow || line.Kind == robots.Disallow
+		switch {
+		case line.IsSlip():
+			d.Text = fmt.Sprintf("Write %q with its colon: only some crawlers forgive a slip.", line.Kind.Key())
+		case line.Kind == robots.Invalid, line.Kind == robots.Extension && !isExtension, isRule && line.Value != "" && d.Matches == "":
+		default:
+			continue
+		}
+		slips = append(slips, robots.Record{Line: line.Number, Value: fmt.Sprintf("Line %d: %s", line.Number, d.Text)})
+	}
+	return slips
+}

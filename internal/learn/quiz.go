@@ -24,7 +24,7 @@ type File struct {
 // Heading names the file, and its status if that is not 200.
 func (f File) Heading() string {
 	if f.Status != http.StatusOK {
-		return f.URL + " answers " + site.StatusText(f.Status)
+		return f.URL + "\n(answers " + site.StatusText(f.Status) + ")"
 	}
 	return f.URL
 }
@@ -90,7 +90,7 @@ func (q Question) put(ctx context.Context, s *site.Site) Answer {
 		snapshot := s.Snapshot()
 		if row, ok := s.Find(q.url); ok {
 			file := snapshot.Sitemap(snapshot.Listings(row)[0])
-			return Answer{true, fmt.Sprintf("%s lists it, and was found %s.", file.URL, file.Via)}
+			return Answer{true, file.URL + " lists it."}
 		}
 		return Answer{false, "No sitemap that can be found lists it."}
 	}
@@ -99,7 +99,7 @@ func (q Question) put(ctx context.Context, s *site.Site) Answer {
 	crawlable := ruling.Verdict.Allowed() == site.Yes
 	switch q.kind {
 	case mayCrawl:
-		return Answer{crawlable, fmt.Sprintf("%s governs it. It is %s: %s.", ruling.Robots.URL, ruling.Verdict, ruling.Why())}
+		return Answer{crawlable, fmt.Sprintf("It is %s: %s.", ruling.Verdict, ruling.Why())}
 	case mayIndex:
 		return Answer{chain.Indexing.Indexable == site.Yes, chain.Sentence}
 	case followsLinks:

@@ -78,18 +78,23 @@ func Wrap(s string, width int) []string {
 		line, used := "", 0
 		for i, word := range strings.Split(paragraph, " ") {
 			size := ansi.StringWidth(word)
-			switch {
-			case i == 0:
-			case used+1+size <= width || size > width && used+8 < width:
+			if i > 0 && used+1+size <= width {
 				line, used = line+" ", used+1
-			default:
+			} else if i > 0 {
 				lines, line, used = append(lines, strings.TrimRight(line, " ")), "", 0
 			}
-			if line, used = line+word, used+size; used > width {
-				pieces := strings.Split(ansi.Hardwrap(line, width, true), "\n")
-				lines, line = append(lines, pieces[:len(pieces)-1]...), pieces[len(pieces)-1]
-				used = ansi.StringWidth(line)
+			for size > width {
+				head := ansi.Truncate(word, width, "")
+				// A URL reads best when it breaks after a slash.
+				if slash := strings.LastIndexByte(head, '/'); slash > len(head)/2 {
+					head = head[:slash+1]
+				}
+				if head == "" || !strings.HasPrefix(word, head) {
+					break
+				}
+				lines, word, size = append(lines, head), word[len(head):], size-ansi.StringWidth(head)
 			}
+			line, used = line+word, used+size
 		}
 		lines = append(lines, line)
 	}

@@ -14,7 +14,7 @@ import (
 
 // Trace lays out the steps of a verdict for people.
 func (p Palette) Trace(trace robots.Trace, width int) (lines []string) {
-	legend, previous := "§ RFC 9309", robots.StepFile
+	legend, previous := "§ is a section of RFC 9309", robots.StepFile
 	for _, step := range trace.Steps {
 		if (step.Kind == robots.StepRule) != (previous == robots.StepRule) {
 			lines = append(lines, "")
@@ -155,7 +155,7 @@ func (p Palette) Admitted(a site.Admission, mostNamed int) string {
 	var parts []string
 	for _, access := range []robots.Access{robots.AccessNone, robots.AccessPart, robots.AccessAll} {
 		agents := a.Agents[access]
-		word := [...]string{robots.AccessAll: "everywhere", robots.AccessPart: "in part", robots.AccessNone: "shut out"}[access]
+		word := accessPhrases[access]
 		switch {
 		case len(agents) == 0:
 		case len(agents) == a.Len():
@@ -195,6 +195,16 @@ func SitemapState(file *site.Sitemap) (string, site.Tone) {
 		}
 		return count, site.Good
 	}
+}
+
+var accessPhrases = [...]string{robots.AccessAll: "everywhere", robots.AccessPart: "in part", robots.AccessNone: "shut out"}
+
+// AccessPhrase is AccessWord for people.
+func AccessPhrase(m *robots.Matcher) string {
+	if word := AccessWord(m); word != m.Access().String() {
+		return word
+	}
+	return accessPhrases[m.Access()]
 }
 
 // AccessWord is all, part or none, or for AI training perhaps "no preference".

@@ -1,6 +1,8 @@
 package site
 
 import (
+	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -64,4 +66,19 @@ func (o Options) Agents(files ...*robots.File) []robots.Agent {
 		agents[i] = o.InDialect(agents[i])
 	}
 	return agents
+}
+
+// CheckAgent refuses a name that is really a list, or has stray punctuation. As
+// any name can be an agent, it would otherwise be judged as an unknown crawler.
+func CheckAgent(name string) error {
+	agent := robots.NewAgent(name)
+	isKnown := func(word string) bool { return robots.NewAgent(word).Known }
+	switch {
+	case agent.Token == "":
+		return errors.New("an agent needs a name")
+	case !agent.Known && (strings.ContainsAny(agent.Token, ",;:|") || slices.ContainsFunc(strings.Fields(agent.Token), isKnown)):
+		return fmt.Errorf("%q is not one agent's name; give each agent on its own", agent.Name)
+	default:
+		return nil
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"net/http"
 	"slices"
 	"sync"
 	"time"
@@ -151,7 +152,11 @@ func (c *checker) follow(ctx context.Context, from Row, inspection *Inspection) 
 	if !c.IsOwn(inspection.URL) {
 		return
 	}
-	c.holes = c.holes || visit.Outcome == Throttled || visit.Outcome == NoAnswer
+	c.holes = c.holes || visit.Outcome == NoAnswer || visit.Outcome == Throttled || visit.Status >= http.StatusInternalServerError
+	if visit.FinalStatus/100 != 2 && c.SameURL(inspection.URL, c.Home()) {
+		c.holes = true
+		c.markIncomplete("the crawl could not start from the home page: " + visit.failure())
+	}
 	way := Arrival{From: from, Linked: true, Depth: -1}
 	if here, ok := c.arrival(from); ok {
 		way.Depth = here.Depth

@@ -15,6 +15,7 @@ import (
 type Diff struct {
 	Changes         []Change
 	Delays          []DelayChange
+	Preference      PreferenceChange
 	SitemapsAdded   []string
 	SitemapsRemoved []string
 	Proven          bool // false if there may be further changes
@@ -25,7 +26,7 @@ func (d *Diff) Same() bool { return d.Proven && !d.Differs() }
 
 // Differs reports whether any difference was found.
 func (d *Diff) Differs() bool {
-	return len(d.Changes)+len(d.Delays)+len(d.SitemapsAdded)+len(d.SitemapsRemoved) > 0
+	return len(d.Changes)+len(d.Delays)+len(d.SitemapsAdded)+len(d.SitemapsRemoved) > 0 || d.Preference != SamePreference
 }
 
 // Change is what happens to agents that fare alike.
@@ -35,6 +36,21 @@ type Change struct {
 	Examples      []robots.Difference // constructed paths, one for each pair of deciding lines
 	Blocked       []Row               // known URLs that are newly blocked
 	Allowed       []Row               // and newly allowed
+}
+
+// PreferenceChange is a file beginning or ceasing to speak on AI training, which
+// is a change even where no verdict flips: consent is not silence.
+type PreferenceChange uint8
+
+// The changes.
+const (
+	SamePreference PreferenceChange = iota
+	PreferenceStated
+	PreferenceWithdrawn
+)
+
+func (p PreferenceChange) String() string {
+	return [...]string{"", "A preference on AI training is now stated", "A preference on AI training is no longer stated"}[p]
 }
 
 // DelayChange is a changed Crawl-delay; 0 stands for none.
@@ -53,6 +69,11 @@ func Compare(ctx context.Context, before, after *robots.File, agents []robots.Ag
 	for _, agent := range agents {
 		c := Change{Before: before.Compile(agent), After: after.Compile(agent)}
 		d.compareDelay(agent, c)
+		if was, is := c.Before.Choice == robots.Named, c.After.Choice == robots.Named; agent.Token == robots.AITrainingToken && was != is {
+			if d.Preference = PreferenceWithdrawn; is {
+				d.Preference = PreferenceStated
+			}
+		}
 		pair := [2]robots.RuleSet{c.Before.RuleSet(), c.After.RuleSet()}
 		at, compared := changeOf[pair]
 		if !compared && effort > mostEffort {

@@ -40,7 +40,7 @@ func (l *loader) discover(ctx context.Context) {
 	}
 	asked := len(l.pending) > 0
 	if !asked {
-		for _, line := range l.Robots.File.Sitemaps {
+		for _, line := range l.sitemapLines() {
 			// A relative line is a mistake that the audit reports, but what it means is plain.
 			if url, ok := l.declaredURL(line.Value); ok {
 				l.enqueueOnce(&job{file: Sitemap{URL: url, Via: Declared, Line: line.Line, Parent: -1}})
@@ -58,6 +58,18 @@ func (l *loader) discover(ctx context.Context) {
 		}
 	}
 	l.findHTMLSitemap(ctx, &search)
+}
+
+// sitemapLines are the draft's or, if it has none, the site's own: a draft is there to be tried on the site's URLs.
+func (l *loader) sitemapLines() (lines []robots.Record) {
+	if lines = l.Robots.File.Sitemaps; lines != nil || l.Served.File == nil {
+		return lines
+	}
+	for _, line := range l.Served.File.Sitemaps {
+		lines = append(lines, robots.Record{Value: line.Value})
+		l.note("the draft has no Sitemap line, so those of %s are used", l.Served.URL)
+	}
+	return lines
 }
 
 func (l *loader) declaredURL(value string) (string, bool) {
@@ -183,26 +195,21 @@ func (l *loader) isSitemap(ctx context.Context, search *search, j *job, response
 		fingerprint(content) != fingerprint(l.homePage(ctx, search).Page)
 }
 
+// fingerprint is a page's title and links, less any echo of the guessed path that was asked for.
 func fingerprint(content page.Page) string {
-	var b strings.Builder
-	b.WriteString(content.Title)
+	words := strings.Fields(content.Title)
 	for _, link := range content.Links {
 		path, _, _ := strings.Cut(robots.Path(link.URL), "?")
-		b.WriteString(path)
+		words = append(words, path)
 	}
-	return b.String()
+	return strings.Join(slices.DeleteFunc(words, func(word string) bool {
+		return strings.Contains(word, "/") && (strings.Contains(word, "sitemap") || strings.Contains(word, "site-map"))
+	}), " ")
 }
 
-// homePage fetches the home page once. A build without a sitemap may still name
-// its production origin there, as the canonical.
 func (l *loader) homePage(ctx context.Context, search *search) *Inspection {
 	if search.home == nil {
 		search.home = l.fetchPage(ctx, l.Home(), page.Whole)
-		for _, canonical := range search.home.Page.Canonicals {
-			if robots.Path(canonical.URL) == "/" {
-				l.learnOrigin(canonical.URL)
-			}
-		}
 	}
 	return search.home
 }

@@ -12,6 +12,7 @@ import (
 
 // Expectation is one line of an expectation file, such as "block GPTBot /".
 type Expectation struct {
+	File   string
 	Line   int
 	Allow  bool
 	Agent  string
@@ -37,7 +38,13 @@ func ReadExpectations(name string, stdin io.Reader) ([]Expectation, error) {
 		case ok && !utf8.ValidString(line):
 			return nil, fmt.Errorf("%s:%d: this line is not UTF-8; save the file as UTF-8", name, number)
 		case ok:
-			e.Line = number
+			if err := CheckAgent(e.Agent); err != nil {
+				return nil, fmt.Errorf("%s:%d: %w", name, number, err)
+			}
+			if words := strings.Fields(e.Target); slices.ContainsFunc(words[1:], isAddress) {
+				return nil, fmt.Errorf("%s:%d: give one path on each line, or write a space within a path as %%20", name, number)
+			}
+			e.File, e.Line = name, number
 			all = append(all, e)
 		case all != nil || looksLikeExpectation(line): // anything else above the first is a title or a header
 			return nil, fmt.Errorf("%s:%d: expected \"allow AGENT PATH\" or \"block AGENT PATH\", not %q", name, number, strings.TrimSpace(line))

@@ -30,6 +30,9 @@ func (l *loader) finish(j *job) {
 	case j.repeated:
 		file.State, file.Result, file.Pages = Repeated, sitemap.Result{}, 0
 	default:
+		if unusable := file.Entries - len(j.children) - file.Pages; file.Format == sitemap.Index && unusable > 0 {
+			l.markIncomplete(fmt.Sprintf("%s: %s in it cannot be read, for want of a full URL", file.URL, text.Count(unusable, "sitemap")))
+		}
 		for _, url := range j.children {
 			if child, ok := l.addChild(j, url); ok {
 				file.Children = append(file.Children, child)

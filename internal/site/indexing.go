@@ -40,6 +40,9 @@ func (j *Judge) indexing(url string, verdict Verdict, visit *Visit) Indexing {
 		}
 	}
 	x.Indexable, x.Label, x.Reason = x.decide(verdict, visit)
+	if x.Elsewhere && x.Label == "canonical" && j.Site.MayLearnOrigin() && !j.Site.IsOwn(x.Canonical) {
+		x.Reason += " (if that is this site, pass --origin)"
+	}
 	return x
 }
 

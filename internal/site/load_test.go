@@ -48,8 +48,8 @@ func TestFindingAndReadingSitemaps(t *testing.T) {
 
 func TestAHostThatAnswersEverythingWithItsHomePageHasNoSitemap(t *testing.T) {
 	server := fixture.Serve(t, nil)
-	server.Handle("*", func(w http.ResponseWriter, _ *http.Request) {
-		_, _ = io.WriteString(w, fixture.HTML("<title>App</title>", "about", "/sitemap"))
+	server.Handle("*", func(w http.ResponseWriter, r *http.Request) {
+		_, _ = io.WriteString(w, fixture.HTML("<title>App: "+r.URL.Path+"</title>", "about", "/sitemap", "/de"+r.URL.Path))
 	})
 	view := load(t, server.URL, Options{})
 	expect(t, "sitemaps", view.Sitemaps(), 0)

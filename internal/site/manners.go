@@ -42,6 +42,10 @@ func (s *Site) mayRequest(ctx context.Context, url string) error {
 	}
 }
 
+// PlanPace settles how fast the site's pages will be fetched, so that a note of a
+// long Crawl-delay can be shown before the wait.
+func (s *Site) PlanPace(ctx context.Context) { s.pacer(ctx, s.Home()) }
+
 // pacer returns what spaces the page requests to a URL's origin.
 func (s *Site) pacer(ctx context.Context, url string) *fetch.Pacer {
 	o := s.originOf(url)
@@ -58,6 +62,9 @@ func (s *Site) pacer(ctx context.Context, url string) *fetch.Pacer {
 	var delay time.Duration
 	if matcher := s.manners(ctx, url).Matcher; matcher != nil {
 		delay, _ = matcher.CrawlDelay()
+	}
+	if delay >= time.Second && s.Options.Rate == nil {
+		s.note("robots.txt asks for %s between pages at %s; --rate overrides that", delay, fetch.Origin(url))
 	}
 	s.origins.mu.Lock()
 	defer s.origins.mu.Unlock()

@@ -40,6 +40,9 @@ func (s *Site) openRobots(ctx context.Context) error {
 		s.Served.URL = s.Served.Path
 		if s.Served.Status == http.StatusNotFound {
 			s.Served.Misplaced = misplacedRobots(s.root.FS())
+			if info, err := s.root.Lstat("robots.txt"); err == nil && info.Mode()&fs.ModeSymlink != 0 {
+				s.Served.File, s.Served.Err = nil, fmt.Errorf("%s is a link to no file within the folder; name its target with --robots", s.Served.URL)
+			}
 		}
 	case Live, Demo:
 		s.Served = s.fetchRobots(ctx, s.Source.Origin+"/robots.txt")
@@ -63,9 +66,7 @@ func (s *Site) openRobots(ctx context.Context) error {
 	}
 	for _, file := range []*robots.File{s.Robots.File, s.Served.File} {
 		if file != nil && s.Source.Kind != SitemapFile {
-			for _, line := range file.Sitemaps {
-				s.learnOrigin(line.Value)
-			}
+			s.learnFromSitemapLines(ctx, file.Sitemaps)
 		}
 	}
 	return nil

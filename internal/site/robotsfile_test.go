@@ -142,6 +142,29 @@ func TestTheOriginCanComeFromTheURLsOrTheUser(t *testing.T) {
 	expect(t, "with none at all", listed(load(t, folder, Options{})), "-/a")
 }
 
+func TestAnOriginAmongSeveralOrWithABasePathOrNamedOnlyByCanonicals(t *testing.T) {
+	files := fixture.Files{
+		"/robots.txt":  blockA + "Sitemap: https://cdn.example/sitemap.xml\nSitemap: https://prod.example/sitemap.xml",
+		"/sitemap.xml": fixture.URLSet("https://prod.example/a"),
+	}
+	for _, source := range []string{fixture.Folder(t, files), fixture.Serve(t, files).URL} {
+		expect(t, source, listed(load(t, source, Options{})), "-https://prod.example/a")
+	}
+	for _, files := range []fixture.Files{
+		{"/robots.txt": "Sitemap: https://prod.example/docs/map.xml", "/map.xml": fixture.URLSet("https://prod.example/docs/b"), "/b.html": fixture.HTML("")},
+		{"/docs/b.html": fixture.HTML(`<link rel=canonical href=https://prod.example/docs/b>`)},
+	} {
+		view := load(t, fixture.Folder(t, files), Options{})
+		url, _ := view.Site.Locate("/docs/b")
+		expect(t, url, view.Judge.Chain(t.Context(), view.Site.Inspect(t.Context(), url)).Indexing.Reason, "")
+	}
+}
+
+func TestADraftWithoutSitemapLinesIsTriedOnTheSitesURLs(t *testing.T) {
+	server := fixture.Serve(t, fixture.Files{"/robots.txt": "Sitemap: {origin}/s.xml", "/s.xml": fixture.URLSet("/a")})
+	expect(t, "URLs", listed(load(t, server.URL, Options{Robots: fixture.File(t, "draft", blockA)})), "-/a")
+}
+
 func TestAFolderReadsNothingOutsideItself(t *testing.T) {
 	outer := fixture.Folder(t, fixture.Files{
 		"secret.xml":      fixture.URLSet("https://prod.example/secret"),

@@ -99,6 +99,8 @@ func NotText(file *robots.File) string {
 		return "saved as rich text"
 	case file.Groups != nil && !strings.HasPrefix(start, "<!doctype") && !strings.HasPrefix(start, "<html"):
 		return ""
+	case strings.HasPrefix(start, "<?xml"), strings.HasPrefix(start, "<urlset"):
+		return "XML"
 	case strings.HasPrefix(start, "<"):
 		return "an HTML page"
 	case strings.HasPrefix(start, "{"), strings.HasPrefix(start, "[{"), strings.HasPrefix(start, `["`):

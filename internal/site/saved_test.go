@@ -41,7 +41,9 @@ func TestWhatAURLListLeavesInDoubtIsNamed(t *testing.T) {
 	rules := fixture.File(t, "robots.txt", "#")
 	for content, want := range map[string]string{
 		"/a\nnot a URL\n/b": "the first on line 2", "/a,200\n/b,404": "add a header row", "A,B\n/a,/b": "several columns",
-		"/a\n/caf\xE9": "not UTF-8, the first on line 2", "/cafe\u0301": "NFD", "name,price\nboots,4": "holds no URL", "PK\x03\x04": "save it as CSV", "/\x00a\x00": "UTF-16",
+		"/a\n/caf\xE9": "not UTF-8, the first on line 2", "/cafe\u0301": "NFD",
+		"about\n/b": "the first on line 1", fixture.URLSet("/a"): "--sitemap", `["https://a.example/"]`: "is JSON",
+		"name,price\nboots,4": "holds no URL", "PK\x03\x04": "save it as CSV", "/\x00a\x00": "UTF-16",
 	} {
 		s, err := tryOpen(t, rules, Options{URLLists: []string{fixture.File(t, "list", content)}})
 		messages := []string{fmt.Sprint(err)}
@@ -72,6 +74,7 @@ func TestExpectationsAsPeopleSaveThem(t *testing.T) {
 	}
 	for content, want := range map[string]string{
 		"alow Googlebot /a\nblock a /": "-:1: expected", "allow a /\nblock /b": "-:2: expected", "allow a /\n\nthe end": "-:3: expected", "": "holds no line",
+		"allow a /b /c": "one path", "allow Googlebot,bingbot /a": "not one agent", "allow bingbot Googlebot /a": "not one agent", "allow bingbot: /a": "not one agent",
 	} {
 		_, err := ReadExpectations("-", strings.NewReader(content))
 		expectMention(t, []string{fmt.Sprint(err)}, want)

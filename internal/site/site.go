@@ -17,6 +17,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -189,17 +190,26 @@ func (s *Site) Locate(typed string) (string, error) {
 	if target[0] == '/' {
 		return home + target, nil
 	}
-	// example.com/a is a URL when that is this site; otherwise a/b is a path.
+	// example.com/a is a URL, and so is this site's own name; a/b and a.html are paths.
 	if first, _, _ := strings.Cut(target, "/"); looksLikeHost(first) {
 		scheme, _, _ := strings.Cut(cmp.Or(home, "https:"), ":")
 		for _, address := range []string{scheme + "://" + target, withScheme(target)} {
 			if name := fetch.Origin(address); name != "" &&
-				(s.IsOwn(address) || fetch.Twins(name, home) || strings.Contains(name, "://www.")) {
+				(s.IsOwn(address) || fetch.Twins(name, home) || startsWithDomain(target)) {
 				return fetch.Redact(address), nil
 			}
 		}
 	}
 	return home + "/" + strings.TrimPrefix(target, "./"), nil
+}
+
+// startsWithDomain tells example.com/a and www.example.com from v1.2/a and index.php/a.
+func startsWithDomain(target string) bool {
+	first, _, hasPath := strings.Cut(strings.ToLower(target), "/")
+	ending := first[strings.LastIndexByte(first, '.')+1:]
+	return (hasPath || strings.HasPrefix(first, "www.")) && strings.IndexByte(first, '.') > 0 && !strings.ContainsAny(first, " ,;\t\"|") &&
+		len(ending) >= 2 && !strings.ContainsFunc(ending, func(r rune) bool { return !unicode.IsLetter(r) }) &&
+		!slices.Contains([]string{"php", "html", "htm", "asp", "aspx", "jsp", "cgi", "js", "css", "json", "xml", "txt", "pdf"}, ending)
 }
 
 // ExtraURLs lists the URLs of the user's URL lists.

@@ -105,6 +105,9 @@ func fileError(name string, err error) error {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
 	}
+	if prefix, _ := fetch.Split(name); prefix != "" {
+		return fmt.Errorf("%s is a URL, where a file is needed", fetch.Redact(name))
+	}
 	return fmt.Errorf("cannot read %s: %w", name, err)
 }
 

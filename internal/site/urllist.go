@@ -49,13 +49,20 @@ func newTableReader(content string, separator rune) *csv.Reader {
 	return r
 }
 
+// urlHeadings are what exports call their column of URLs, the surest first.
+var urlHeadings = []string{"url", "address", "loc", "page", "page url", "top pages", "landing page", "link", "path"}
+
 var separators = []rune{'\t', ';', ',', '|'}
+
+func isURLHeading(cell string) bool {
+	return slices.ContainsFunc(urlHeadings, func(h string) bool { return strings.EqualFold(cell, h) || strings.EqualFold(cell, h+"s") })
+}
 
 // isAddress reports whether a cell is plainly a URL or a path.
 func isAddress(cell string) bool {
 	cell = text.Unquote(cell)
 	prefix, _ := fetch.Split(cell)
-	return prefix != "" || strings.HasPrefix(cell, "/") || strings.HasPrefix(cell, "www.")
+	return prefix != "" || strings.HasPrefix(cell, "/") || startsWithDomain(cell)
 }
 
 // readURLList keeps the URLs of a list, one a line, or of a CSV or TSV export.
@@ -64,12 +71,18 @@ func (s *Site) readURLList(name string) error {
 	if err != nil {
 		return err
 	}
+	switch start := strings.TrimSpace(content) + " "; {
+	case start[0] == '<' && !strings.HasPrefix(start, "<http"):
+		return fmt.Errorf("%s is XML or HTML, not a list of URLs; a sitemap goes to --sitemap", name)
+	case start[0] == '{' || start[0] == '[':
+		return fmt.Errorf("%s is JSON, not a list of URLs; save them one a line, or as CSV", name)
+	}
 	found := 0
 	var wordy, unusable []int // the lines that were skipped
 	add := func(line int, cell string) {
 		cell = text.Unquote(cell)
 		// Without a scheme or a leading slash, only one word with a slash in it is an address.
-		meant := isAddress(cell) || strings.Contains(cell, "/") && !strings.ContainsAny(cell, " \t")
+		meant := isAddress(cell) || strings.Contains(cell, "/") && !strings.ContainsAny(cell, " \t<>\"")
 		switch {
 		case strings.Trim(cell, ",; \t") == "" || cell[0] == '#':
 		case meant:
@@ -78,7 +91,8 @@ func (s *Site) readURLList(name string) error {
 			} else {
 				unusable = append(unusable, line)
 			}
-		case found > 0: // words above the first URL are a title or a header
+		case found > 0 || !strings.Contains(cell, " ") && !isURLHeading(cell):
+			// A title or a header stands above the first URL; any other word may be a path without its slash.
 			wordy = append(wordy, line)
 		}
 	}
@@ -175,7 +189,7 @@ func (s *Site) chooseColumn(name string, header, row []string) int {
 			candidates = append(candidates, i)
 		}
 	}
-	for _, wanted := range []string{"url", "address", "loc", "page", "page url", "top pages", "landing page", "path"} {
+	for _, wanted := range urlHeadings {
 		for i := range header {
 			if strings.EqualFold(text.Unquote(header[i]), wanted) && (isAddress(row[i]) || row[i] == "") {
 				return i

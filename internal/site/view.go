@@ -213,3 +213,22 @@ func (v *View) PagesAt(rows []Row) iter.Seq[*Page] {
 		}
 	}
 }
+
+// Checked counts the pages that have been fetched, and those of them that are indexable.
+func (v *View) Checked() (checked, indexable int) {
+	var p Page
+	for i, c := range v.chunks {
+		if c.visits.Load() == nil {
+			continue
+		}
+		v.pagesOf(i, &p, func(p *Page) bool {
+			if p.Visit() != nil {
+				if checked++; p.Indexing().Indexable == Yes {
+					indexable++
+				}
+			}
+			return true
+		})
+	}
+	return checked, indexable
+}

@@ -107,6 +107,15 @@ func (s *Site) fetchPage(ctx context.Context, url string, depth page.Depth) *Ins
 		visit.Outcome = Throttled
 	default:
 		visit.Facts = result.Page.Facts
+		s.learnFromCanonical(url, visit)
 	}
 	return result
+}
+
+// failure says why a visit brought no page.
+func (v *Visit) failure() string {
+	if v.Err != nil {
+		return v.Err.Error()
+	}
+	return "it answers " + StatusText(v.FinalStatus)
 }
