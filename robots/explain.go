@@ -63,6 +63,9 @@ func (m *Matcher) Explain(url, source string) Trace {
 			why = fmt.Sprintf("The token in this header is %s. %s", m.Agent.Token, why)
 		}
 		t.add(StepGroup, "2.2.1", "%s", why)
+		if m.IsJoinedTo(t.Verdict.Line) {
+			t.add(StepDialect, "2.2.4", "That group runs on to line %d, as only Allow or Disallow ends a run of User-agent lines. Bing and Yandex would end it sooner.", t.Verdict.Line)
+		}
 	}
 	matches := slices.DeleteFunc(m.index.matching(t.Path), func(p *pattern) bool { return p.rank.line() == 0 })
 	// An index.html rule may match as two patterns; it is shown as the stronger.

@@ -21,6 +21,7 @@ func TestTheTraceTellsEachStep(t *testing.T) {
 		{"UA: * | Disallow: /a*", "x", "/abc", "^^~~\n"},
 		{"UA: * | Disallow: /Admin", "x", "/admin", "Line 2, Disallow: /Admin, misses only by letter case"},
 		{"UA: * | Disalow: /a", "x", "/a", `written "Disalow: /a". Google forgives that`},
+		{"UA: * | Crawl-delay: 3 |  | UA: b | Disallow: /", "Googlebot", "/", "That group runs on to line 5"},
 		{"UA: * | Disallow: /a/", "x", "/a", "if the path ended in a slash"},
 		{"UA: * | Disallow: /a | UA: x | Disallow: /b", "x", "/a", "x does not read the group for *"},
 		{"UA: * | Disallow: / | Allow: /d/index.html", "Googlebot", "/d/", "to allow its folder too"},

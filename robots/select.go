@@ -224,3 +224,29 @@ func (s Selection) merged() string {
 	}
 	return fmt.Sprintf(" Those %d groups are merged.", len(s.Groups))
 }
+
+// Splits finds the lines after which a group's author probably thought that it
+// had ended, such as a Crawl-delay between two User-agent lines. Above counts
+// the agents before the last of them.
+func (f *File) Splits(group Group) (splits []int, above int) {
+	for i := 1; i < len(group.Agents); i++ {
+		for n := group.Agents[i].Line - 1; n > group.Agents[i-1].Line; n-- {
+			if kind := f.Line(n).Kind; kind == Sitemap || kind == Extension {
+				splits, above = append(splits, n), i
+				break
+			}
+		}
+	}
+	return splits, above
+}
+
+// IsJoinedTo reports whether the agent gets a line only across such a split.
+func (s Selection) IsJoinedTo(line int) bool {
+	i, ok := s.File.GroupAt(line)
+	if !ok {
+		return false
+	}
+	_, above := s.File.Splits(s.File.Groups[i])
+	below := Group{Agents: s.File.Groups[i].Agents[above:]}
+	return above > 0 && below.naming(s.Token, s.Agent.Dialect) == 0
+}

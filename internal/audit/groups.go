@@ -67,7 +67,7 @@ func siteBlocked(in *input) (findings []Finding) {
 		case m.Access() != robots.AccessNone:
 		case m.Choice == robots.ByStar:
 			sharing = append(sharing, agent)
-		case m.Agent.Dialect != robots.Google && in.isJoinedByAccident(m, m.Match("/").Line):
+		case m.Agent.Dialect != robots.Google && m.IsJoinedTo(m.Match("/").Line):
 			// Bing and Yandex do end the group there, and groups-joined reports it.
 		case in.isEssential(agent):
 			report(m, Error, "every path is blocked for "+agent.Token)
@@ -88,34 +88,12 @@ func siteBlocked(in *input) (findings []Finding) {
 	return findings
 }
 
-// splitsIn finds the lines after which the author thought that a group had
-// ended, and counts the agents above the last of them.
-func (in *input) splitsIn(group robots.Group) (splits []int, above int) {
-	for i := 1; i < len(group.Agents); i++ {
-		for n := group.Agents[i].Line - 1; n > group.Agents[i-1].Line; n-- {
-			if kind := in.file.Line(n).Kind; kind == robots.Sitemap || kind == robots.Extension {
-				splits, above = append(splits, n), i
-				break
-			}
-		}
-	}
-	return splits, above
-}
-
-// isJoinedByAccident reports whether an agent gets a line only through such a split.
-func (in *input) isJoinedByAccident(m *robots.Matcher, line int) bool {
-	i, _ := in.file.GroupAt(line)
-	group := in.file.Groups[i]
-	_, above := in.splitsIn(group)
-	return !slices.ContainsFunc(group.Agents[above:], func(r robots.Record) bool { return strings.EqualFold(robots.Token(r.Value, m.Agent.Dialect), m.Token) })
-}
-
 func groupsJoined(in *input) (findings []Finding) {
 	for _, group := range in.file.Groups {
 		if !slices.ContainsFunc(group.Rules, func(r robots.Rule) bool { return r.Pattern != "" }) {
 			continue // joined or not, nobody is given a rule
 		}
-		splits, joined := in.splitsIn(group)
+		splits, joined := in.file.Splits(group)
 		if splits == nil {
 			continue
 		}

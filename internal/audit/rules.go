@@ -16,7 +16,7 @@ import (
 var ruleChecks = []Check{
 	{
 		ID: "rule-outside-group", Severity: Error, needs: needsText,
-		When: "A rule stands before any User-agent line",
+		When: "A rule stands before any User-agent line; a warning for a Crawl-delay",
 		Why:  "A rule belongs to the User-agent lines above it; without one, no crawler reads it.",
 		run:  ruleOutsideGroup,
 	},
@@ -67,23 +67,30 @@ func (in *input) rule(line int) robots.Rule {
 
 func ruleOutsideGroup(in *input) []Finding {
 	var lines []int
+	severity := Warning
 	for line := range in.file.Lines() {
 		if line.Kind == robots.UserAgent {
 			break
 		}
 		if isRule(line) {
+			severity = Error
+		}
+		if isRule(line) || strings.EqualFold(line.Key, "Crawl-delay") {
 			lines = append(lines, line.Number)
 		}
 	}
 	if lines == nil {
 		return nil
 	}
-	return []Finding{{
+	f := Finding{
 		Message: fmt.Sprintf("%s %s above the first User-agent line", text.Count(len(lines), "rule"), agree(len(lines), "stands", "stand")),
-		Line:    lines[0], MoreLines: lines, Count: len(lines),
-		Fix:  `Put "User-agent: *" above.`,
-		Edit: func() *robots.File { return in.file.Insert(lines[0]-1, "User-agent: *") },
-	}}
+		Line:    lines[0], MoreLines: lines, Count: len(lines), Severity: severity,
+		Fix: `Put "User-agent: *" above, or move them into a group.`,
+	}
+	if severity == Error { // a group with only a Crawl-delay would join the next
+		f.Edit = func() *robots.File { return in.file.Insert(lines[0]-1, "User-agent: *") }
+	}
+	return []Finding{f}
 }
 
 // ruleNeverWins reports a rule only if it is hidden for every agent that reads it.

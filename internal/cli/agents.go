@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -41,7 +40,7 @@ func (a *app) listAgents(ctx context.Context, args []string) error {
 	}
 	out, forPerson := a.screen()
 	if forPerson {
-		layOutAgents(out, agents, file)
+		a.layOutAgents(out, agents, file)
 		return a.print(out.bytes())
 	}
 	table := report.NewTable(a.format, "agent operator purpose access group fallbacks follows_star honours_delay may_ignore dialect docs note").Header()
@@ -58,10 +57,10 @@ func (a *app) listAgents(ctx context.Context, args []string) error {
 	return a.print(table.Take())
 }
 
-// layOutAgents goes by purpose, and ends with those that matter most, as the end stays on the screen.
-func layOutAgents(out *screen, agents []robots.Agent, file *robots.File) {
+// layOutAgents goes by purpose, and ends with a summary, as the end stays on the screen.
+func (a *app) layOutAgents(out *screen, agents []robots.Agent, file *robots.File) {
 	var rows [][]string
-	for _, purpose := range slices.Backward(robots.Purposes()) {
+	for _, purpose := range robots.Purposes() {
 		heading := [][]string{{""}, {out.Strong(purpose.String())}}
 		for _, agent := range agents {
 			if agent.Purpose != purpose {
@@ -77,7 +76,11 @@ func layOutAgents(out *screen, agents []robots.Agent, file *robots.File) {
 			rows, heading = append(append(rows, heading...), row), nil
 		}
 	}
-	if out.columns(rows[1:]); file != nil {
+	if out.columns(rows[1:]); file != nil && a.flags.agents == nil {
+		out.add("", out.Strong("Who is let in"))
+		for _, admission := range a.options.Admissions(file) {
+			out.add("  " + report.Pad(admission.Purpose.String(), 16) + out.Admitted(admission, 2))
+		}
 		out.add("", out.Muted("robots.txt is a request, not a lock: it binds only those who obey it."))
 	}
 }

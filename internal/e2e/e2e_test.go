@@ -16,6 +16,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/charmbracelet/x/vt"
 
+	_ "robotscope/internal/cli" // so that go test does not reuse a result after the program has changed
 	"robotscope/internal/fixture"
 )
 
@@ -28,7 +29,7 @@ func TestMain(m *testing.M) {
 	}
 	defer func() { _ = os.RemoveAll(folder) }()
 	binary = filepath.Join(folder, "robotscope")
-	if output, err := exec.Command("go", "build", "-o", binary, "../..").CombinedOutput(); err != nil {
+	if output, err := exec.Command("go", "build", "-buildvcs=false", "-o", binary, "../..").CombinedOutput(); err != nil {
 		panic(fmt.Sprint(string(output), err))
 	}
 	m.Run()

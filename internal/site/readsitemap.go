@@ -128,6 +128,7 @@ func (l *loader) keepLinks(j *job, links []string, chunks *chunker) {
 		j.file.Err, j.file.Stopped = errHTML, false
 		return
 	}
+	l.note("%s is an HTML sitemap: its links are the list of pages", j.file.URL)
 	base := j.base()
 	if declared, ok := fetch.Resolve(base, j.file.Base); ok && j.file.Base != "" {
 		base = declared

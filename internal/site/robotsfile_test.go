@@ -99,8 +99,24 @@ func TestEachOriginHasItsOwnRules(t *testing.T) {
 	expectMention(t, view.Doubts(), "no request to a public host")
 }
 
-func TestARedirectToTheTwinMovesTheSite(t *testing.T) {
-	// The twin is the https form of a host with a port, so one listener must speak both; a Robots value stands in for that.
+func TestARedirectToTheWWWTwinUsesThatOriginsRules(t *testing.T) {
+	server := fixture.Serve(t, fixture.Files{"/sitemap.xml": fixture.URLSet("<loc>/a</loc>")})
+	bare := strings.Replace(server.URL, "127.0.0.1", "shop.localhost", 1)
+	www := strings.Replace(bare, "shop", "www.shop", 1)
+	server.Handle("/robots.txt", func(w http.ResponseWriter, r *http.Request) {
+		if strings.HasPrefix(r.Host, "www.") {
+			_, _ = io.WriteString(w, blockA)
+		} else {
+			http.Redirect(w, r, www+"/robots.txt", http.StatusMovedPermanently)
+		}
+	})
+	view := load(t, bare, Options{})
+	expect(t, "URLs", listed(view), "-"+www+"/a")
+	expect(t, "the bare host", view.Judge.Rule(t.Context(), bare+"/a").Verdict.Allowed(), No)
+	expectMention(t, view.Site.Notes(), "redirects to "+www)
+}
+
+func TestWhichRedirectsMoveTheSite(t *testing.T) {
 	s := &Site{Source: Source{Origin: "http://a.example"}}
 	for final, want := range map[string]string{
 		"https://www.a.example/robots.txt": "https://www.a.example", "https://a.example/robots.txt": "https://a.example",

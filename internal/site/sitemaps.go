@@ -147,12 +147,8 @@ func (s *Snapshot) Flaws() []string {
 		if file.State == Looped {
 			flaws = append(flaws, fmt.Sprintf("%s is in a loop: %v", file.URL, file.Err))
 		}
-		if file.State == Read && file.Format == sitemap.HTML {
-			flaws = append(flaws, file.URL+" is an HTML sitemap: its links are the list of pages")
-			continue
-		}
 		for _, p := range file.Problems {
-			if file.State == Read && (p.Kind == sitemap.InvalidURL || p.Kind == sitemap.Malformed) {
+			if file.State == Read && file.Format != sitemap.HTML && (p.Kind == sitemap.InvalidURL || p.Kind == sitemap.Malformed) {
 				flaws = append(flaws, fmt.Sprintf("%s line %d: %s (%s)", file.URL, p.Line, p.Message, text.Count(p.Count, "time")))
 			}
 		}
