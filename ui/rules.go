@@ -167,19 +167,20 @@ func (r *rulesTab) describe(file *robots.File, width int) (lines []string) {
 	if r.searching {
 		return []string{t.accent(searchLabel) + r.search.view(t, "text in the file")}
 	}
+	selection := r.selection
 	if r.editor().input != nil && r.book.file != nil && r.book.file.Len() == file.Len() {
-		file = r.book.file // which has what is being typed
+		file, selection = r.book.file, r.judge.Matcher.Selection // which have what is being typed
 	}
 	if line == 0 || r.focus == onGroups {
-		return report.Wrap(text.Safe(r.selection.Why()), width)
+		return report.Wrap(text.Safe(selection.Why()), width)
 	}
 	lines = describeLine(t, file, line, r.agent.Dialect, width)
 	for _, i := range r.findingsOn(line) {
 		f := &r.report.Findings[i]
 		lines = append(lines, report.Hang(t.Mark(f.Severity)+" ", report.Painted(t.Severity(f.Severity), shown(f.Message), width-2))...)
 	}
-	if _, grouped := file.GroupAt(line); grouped && !r.selection.Reads(line) {
-		return append(lines, report.Painted(t.Muted, text.Safe("Not read here: "+r.selection.Why()), width)...)
+	if _, grouped := file.GroupAt(line); grouped && !selection.Reads(line) {
+		return append(lines, report.Painted(t.Muted, text.Safe("Not read here: "+selection.Why()), width)...)
 	}
 	if _, isRule := file.RuleAt(line); isRule && r.view.Len > 0 && r.fitsNumbering(r.view) {
 		decides := "none of the known URLs"

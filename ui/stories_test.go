@@ -124,7 +124,7 @@ func TestALocalFileIsReloadedUnlessThatWouldLoseADraft(t *testing.T) {
 	}
 	d := explore(t, path)
 	rewrite("Disallow: /one")
-	d.waitFor("/one").settle().shows("!DRAFT").press("n").write("Allow: /mine").press("enter")
+	d.waitFor("/one").settle().shows("!DRAFT").press("j n").write("Allow: /mine").shows("starts with /mine", "!Not read").press("enter")
 	rewrite("Disallow: /second")
 	d.waitFor("your draft is kept").shows("/mine")
 }

@@ -2,6 +2,7 @@ package site
 
 import (
 	"context"
+	"runtime"
 	"sync"
 	"time"
 
@@ -123,6 +124,9 @@ func (l *loader) offer(j *job, c *chunk) {
 		j.chunks, j.heard = append(j.chunks, c), time.Now()
 		l.waiting += c.weight()
 	})
+	if l.Options.Patience > 0 {
+		runtime.Gosched() // someone is watching, and a key must not wait out every worker's time slice
+	}
 }
 
 func (c *chunk) weight() int { return len(c.text) + 12*cap(c.entries) }
