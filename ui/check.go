@@ -34,7 +34,7 @@ func (s *session) startBindings(listing *site.Listing, what string) []binding {
 		crawlHint = "crawl"
 	}
 	return onlyWhen(s.canCheck(),
-		bind("c", "check", "fetch "+what+", and see which can be indexed", func() tea.Cmd { return s.startCheck(listing, false) }).when(listing.Len() > 0),
+		bind("c", "check", "fetch "+what+", and see which are indexable", func() tea.Cmd { return s.startCheck(listing, false) }).when(listing.Len() > 0),
 		bind("C", crawlHint, "crawl: follow links from the home page too", func() tea.Cmd { return s.startCheck(listing, true) }))
 }
 

@@ -37,11 +37,12 @@ func (p *impactPanel) arrange() int {
 	if diff.Preference != site.SamePreference {
 		p.others = append(p.others, diff.Preference.String())
 	}
-	if p.draft.isMeasuring() && !diff.Differs() {
+	switch {
+	case p.draft.isMeasuring() && !diff.Differs():
 		p.others = append(p.others, t.Muted("Working it out…"))
-	} else if !diff.Proven {
+	case !diff.Proven:
 		p.others = append(p.others, t.Warning("Not proven: the rules are too intricate, so there may be other changes."))
-	} else if diff.Same() {
+	case diff.Same():
 		p.others = append(p.others, t.Good("Nothing: it is proven to behave as the live file does, on every URL."))
 	}
 	return len(diff.Changes)*linesPerChange + len(p.others)

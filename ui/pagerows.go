@@ -65,7 +65,7 @@ func (p *pagesTab) describe(area rect) []string {
 		return nil
 	}
 	chain := s.page.Chain()
-	conclusion := []string{t.Muted("Press enter to see whether it can be indexed.")}
+	conclusion := []string{t.Muted("Press enter to see whether it is indexable.")}
 	if chain.Visit != nil {
 		conclusion = t.Conclusion(chain, width)
 	}

@@ -83,11 +83,12 @@ func (p *agentPicker) draw(c *canvas) {
 			access = c.Access(m.Access())(report.AccessPhrase(m))
 		}
 		about := judge.Agent.Operator + ", " + judge.Agent.Purpose.String()
-		if judge.Agent.Token == "*" {
+		switch {
+		case judge.Agent.Token == "*":
 			about = "any crawler without a group"
-		} else if judge.Agent.Token == robots.AITrainingToken {
+		case judge.Agent.Token == robots.AITrainingToken:
 			about = "a token for all AI training"
-		} else if !judge.Agent.Known {
+		case !judge.Agent.Known:
 			about = "not in the catalogue"
 		}
 		return spread(report.Pad(text.Safe(clip(judge.Agent.Token)), 25)+" "+c.Muted(about), access, width)

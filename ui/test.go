@@ -101,7 +101,7 @@ func (t *testTab) bindings() []binding {
 		act("ctrl+g", hideHint, "hide the verdicts until the class has guessed, or reveal them", func() { t.hidden = !t.hidden }),
 		act("esc", "leave field", "leave the field, so that letters are keys again", func() { t.focused = false }).when(t.focused),
 		act("/ e", "type", "type a path", func() { t.focused = true }).when(!t.focused),
-		bind("P", "fetch page", "fetch the page, and see whether it can be indexed", func() tea.Cmd { return t.pages.inspect(t.url) }).when(t.invalid == nil),
+		bind("P", "fetch page", "fetch the page, and see whether it is indexable", func() tea.Cmd { return t.pages.inspect(t.url) }).when(t.invalid == nil),
 	}, scrolling, t.urlBindings(t.url))
 }
 

@@ -67,7 +67,7 @@ func complete(cmd *cobra.Command, flag string, values ...string) {
 }
 
 func (a *app) addCheckFlags(cmd *cobra.Command) {
-	cmd.Flags().BoolVar(&a.flags.check, "check", false, "fetch each page, and say whether it can be indexed")
+	cmd.Flags().BoolVar(&a.flags.check, "check", false, "fetch each page, and say whether it is indexable")
 	cmd.Flags().BoolVar(&a.flags.crawl, "crawl", false, "as --check, and follow links from the home page")
 }
 

@@ -120,7 +120,7 @@ func manyPages() []string {
 func TestOpeningAPageOfTheDemo(t *testing.T) {
 	t.Parallel()
 	u := sit(t, exec.Command(binary)).do("", "press enter for the demo").do(enter, "287 URLs")
-	u.do("4/size-charts", "1 of 287").do(enter+"G"+enter, "X-Robots-Tag", "the header says noindex")
+	u.do("4/size-charts", "/ size-charts", " 1 of 287").do(enter+"G"+enter, "X-Robots-Tag", "the header says noindex")
 	u.exits(ctrlC, 130)
 }
 

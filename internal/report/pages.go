@@ -74,13 +74,13 @@ func (t *Table) visit(visit *site.Visit, indexing site.Indexing) *Table {
 		visit = new(site.Visit)
 	}
 	word := [...]string{site.Unknown: "unknown", site.Yes: "indexable", site.No: "not indexable"}[indexing.Indexable]
-	return t.IntIf(visit.Status, visit.Status != 0).Answer(indexing.Indexable, word).
+	return t.intIf(visit.Status, visit.Status != 0).Answer(indexing.Indexable, word).
 		Text(indexing.Reason).Text(indexing.Canonical).Text(visit.Title).Text(visit.Target())
 }
 
 func (t *Table) arrival(p *site.Page) {
 	arrival, reached := p.Arrival()
-	t.IntIf(arrival.Depth, reached && arrival.Depth >= 0).Text(p.LinkedFrom())
+	t.intIf(arrival.Depth, reached && arrival.Depth >= 0).Text(p.LinkedFrom())
 }
 
 // InOrder encodes batches on all cores and writes the results in order, each as

@@ -84,7 +84,7 @@ func Wrap(s string, width int) []string {
 				lines, line, used = append(lines, strings.TrimRight(line, " ")), "", 0
 			}
 			for size > width {
-				head := ansi.Truncate(word, width, "")
+				head := ansi.Truncate(word[:min(len(word), 16*width)], width, "") // it reads all that it is given
 				// A URL reads best when it breaks after a slash.
 				if slash := strings.LastIndexByte(head, '/'); slash > len(head)/2 {
 					head = head[:slash+1]

@@ -191,8 +191,8 @@ func (t *Table) Int(n int) *Table {
 	return t.close()
 }
 
-// IntIf adds a number that may be unknown.
-func (t *Table) IntIf(n int, known bool) *Table {
+// intIf adds a number that may be unknown.
+func (t *Table) intIf(n int, known bool) *Table {
 	if !known {
 		return t.Null()
 	}

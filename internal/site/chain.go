@@ -30,7 +30,7 @@ type Fact struct {
 	Tone  Tone
 }
 
-// Chain is all that bears on whether one page can be indexed by one agent.
+// Chain is all that bears on whether one page is indexable for one agent.
 type Chain struct {
 	Ruling   Ruling
 	Visit    *Visit // nil if the page has not been fetched

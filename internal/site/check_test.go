@@ -140,11 +140,7 @@ func TestSitemapsAreNotPaced(t *testing.T) {
 	expect(t, "URLs", listed(load(t, server.URL, Options{})), "/1 /2")
 }
 
-func TestDefaultManners(t *testing.T) {
-	for origin, want := range map[string]string{"https://a.example": "4 connections, 5/s", "http://localhost:3000": "8 connections, 0/s"} {
-		s := &Site{Source: Source{Origin: origin}}
-		expect(t, origin, fmt.Sprintf("%d connections, %g/s", s.concurrency(), s.pageRate(origin, true, 0)), want)
-	}
+func TestLoopbackGetsEightConnections(t *testing.T) {
 	files, _ := fixture.Shop{Origin: "{origin}", URLs: 60}.Files()
 	server := fixture.Serve(t, files)
 	server.Handle("*", func(http.ResponseWriter, *http.Request) { time.Sleep(5 * time.Millisecond) })

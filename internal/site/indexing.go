@@ -9,7 +9,7 @@ import (
 	"robotscope/robots"
 )
 
-// Indexing says whether a page can be indexed for one agent, and why. It is so
+// Indexing says whether a page is indexable for one agent, and why. It is so
 // when the page is crawlable, answers 200, has no noindex in force and names no
 // other URL as canonical.
 type Indexing struct {

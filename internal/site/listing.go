@@ -108,7 +108,7 @@ func (l *Listing) groupFolders() {
 		}
 	}
 	for id := range l.counts {
-		subs := l.Subfolders(FolderID(id))
+		subs := l.subfolders(FolderID(id))
 		slices.SortFunc(subs, func(a, b FolderID) int {
 			if l.Order == ByURL {
 				return cmp.Or(cmp.Compare(l.folders[a].origin.id, l.folders[b].origin.id), strings.Compare(l.folders[a].path, l.folders[b].path))
@@ -137,8 +137,8 @@ func (l *Listing) Row(i int) Row {
 	return l.rows[i]
 }
 
-// Subfolders lists the folders within one that hold any page. Do not change the result.
-func (l *Listing) Subfolders(id FolderID) []FolderID {
+// subfolders lists the folders within one that hold any page. Do not change the result.
+func (l *Listing) subfolders(id FolderID) []FolderID {
 	return l.subs[l.counts[id].firstSub:l.counts[id].endSub]
 }
 
@@ -168,9 +168,9 @@ func (l *Listing) Folder(id FolderID) FolderInfo {
 // Sections lists the largest top folders. Where one holds nearly everything,
 // as /en/ may, its own folders are the sections.
 func (l *Listing) Sections(most int) []FolderInfo {
-	ids := l.Subfolders(Root)
-	for len(ids) > 0 && l.counts[ids[0]].total() >= l.counts[Root].total()*9/10 && len(l.Subfolders(ids[0])) > 1 {
-		ids = l.Subfolders(ids[0])
+	ids := l.subfolders(Root)
+	for len(ids) > 0 && l.counts[ids[0]].total() >= l.counts[Root].total()*9/10 && len(l.subfolders(ids[0])) > 1 {
+		ids = l.subfolders(ids[0])
 	}
 	sections := make([]FolderInfo, min(len(ids), most))
 	for i := range sections {

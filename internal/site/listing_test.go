@@ -91,7 +91,7 @@ func TestOrders(t *testing.T) {
 
 func TestTheTree(t *testing.T) {
 	listing := list(t, smallShop(t), "", AsListed)
-	outline := listing.Outline(map[FolderID]bool{listing.Subfolders(Root)[1]: false})
+	outline := listing.Outline(map[FolderID]bool{listing.subfolders(Root)[1]: false})
 	var lines []string
 	for i := range outline.Len() {
 		node := outline.At(i)

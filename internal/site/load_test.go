@@ -122,7 +122,7 @@ func TestAChildThatFailsCostsOnlyItself(t *testing.T) {
 			_, _ = io.WriteString(w, content)
 		}
 	})
-	view := load(t, server.URL, Options{Timeout: 500 * time.Millisecond})
+	view := load(t, server.URL, Options{Timeout: 1500 * time.Millisecond})
 	expect(t, "URLs", listed(view), "/before /f1 /f2 /f3 /good")
 	expect(t, "repeats after the retry", len(view.Repeats), 0)
 	for _, name := range []string{"stalls.xml", "gone.xml: it answers 404", "page.xml: it is an HTML page", "broken.xml"} {

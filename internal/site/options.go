@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"time"
 
+	"robotscope/fetch"
 	"robotscope/robots"
 )
 
@@ -49,6 +50,8 @@ type Options struct {
 	// they always wait, which keeps the order of URLs stable.
 	Patience time.Duration
 	Backoff  time.Duration // the first delay before a retry
+
+	network func(*fetch.Config) // lets tests put in a pretend resolver and dialer
 }
 
 // Agent is the agent of that name, in the dialect that the user chose, if any.

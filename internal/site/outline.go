@@ -43,7 +43,7 @@ func (l *Listing) Outline(choices map[FolderID]bool) *Outline {
 	var openUp func(FolderID)
 	openUp = func(id FolderID) {
 		o.open[id] = true
-		if subs := l.Subfolders(id); l.Len() <= smallListing || len(subs) == 1 && l.counts[id].total()-l.counts[subs[0]].total() <= 1 {
+		if subs := l.subfolders(id); l.Len() <= smallListing || len(subs) == 1 && l.counts[id].total()-l.counts[subs[0]].total() <= 1 {
 			for _, sub := range subs {
 				openUp(sub)
 			}
@@ -79,7 +79,7 @@ func (o *Outline) add(s span) {
 
 func (o *Outline) unfold(id FolderID, depth int, below map[FolderID][]FolderID) {
 	l, done := o.listing, int32(0)
-	subs, open := l.Subfolders(id), below[id]
+	subs, open := l.subfolders(id), below[id]
 	slices.SortFunc(open, func(a, b FolderID) int { return cmp.Compare(l.counts[a].place, l.counts[b].place) })
 	for _, sub := range open {
 		end := l.counts[sub].place + 1

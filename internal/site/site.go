@@ -118,6 +118,9 @@ func (s *Site) connect() error {
 		}
 	case RobotsFile, SitemapFile:
 	}
+	if o.network != nil {
+		o.network(&config)
+	}
 	s.client = fetch.New(config)
 	return nil
 }

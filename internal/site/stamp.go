@@ -1,6 +1,6 @@
 package site
 
-import "slices"
+import "encoding/binary"
 
 // A W3C date is written in sixteen symbols, so two fit in a byte, and the date
 // still reads back exactly as it was listed.
@@ -31,34 +31,40 @@ var stampCodes = func() (codes [256]byte) {
 	return codes
 }()
 
+// appendStamp works on eight symbols at a time, as it runs for every URL. The
+// last step is padded, and what it made of the padding is cut off again.
 func appendStamp(dst, lastmod []byte) ([]byte, stampSize) {
-	lastmod = lastmod[:min(len(lastmod), int(unpacked)-1)]
-	start, size := len(dst), stampSize(len(lastmod)).bytes()
-	dst = slices.Grow(dst, size)[:start+size]
-	packed, rest := dst[start:], lastmod
+	var padded [unpacked]byte
+	size := copy(padded[:unpacked-1], lastmod)
+	copy(padded[size:], "0000000")
+	start, c := len(dst), &stampCodes
 	var all byte
-	for ; len(rest) >= 2 && len(packed) > 0; packed, rest = packed[1:], rest[2:] {
-		high, low := stampCodes[rest[0]], stampCodes[rest[1]]
-		packed[0], all = high<<4|low, all|high|low
-	}
-	if len(rest) == 1 {
-		packed[0], all = stampCodes[rest[0]]<<4, all|stampCodes[rest[0]]
+	for at := 0; at < size; at += 8 {
+		b := (*[8]byte)(padded[at:])
+		c0, c1, c2, c3, c4, c5, c6, c7 := c[b[0]], c[b[1]], c[b[2]], c[b[3]], c[b[4]], c[b[5]], c[b[6]], c[b[7]]
+		dst, all = append(dst, c0<<4|c1, c2<<4|c3, c4<<4|c5, c6<<4|c7), all|c0|c1|c2|c3|c4|c5|c6|c7
 	}
 	if all&notASymbol != 0 {
-		return append(dst[:start], lastmod...), stampSize(len(lastmod)) | unpacked
+		return append(dst[:start], padded[:size]...), stampSize(size) | unpacked
 	}
-	return dst, stampSize(len(lastmod))
+	return dst[:start+stampSize(size).bytes()], stampSize(size)
 }
+
+var stampPairs = func() (pairs [256]uint16) {
+	for packed := range pairs {
+		pairs[packed] = uint16(stampSymbols[packed>>4]) | uint16(stampSymbols[packed&15])<<8
+	}
+	return pairs
+}()
 
 func appendUnpacked(dst []byte, stored string, size stampSize) []byte {
 	stored = stored[:size.bytes()]
 	if size&unpacked != 0 {
 		return append(dst, stored...)
 	}
-	start, end := len(dst), len(dst)+int(size)
-	dst = slices.Grow(dst, 2*len(stored))
-	for symbols := dst[start : start+2*len(stored)]; len(symbols) >= 2 && stored != ""; symbols, stored = symbols[2:], stored[1:] {
-		symbols[0], symbols[1] = stampSymbols[stored[0]>>4], stampSymbols[stored[0]&15]
+	end := len(dst) + int(size)
+	for i := range len(stored) {
+		dst = binary.LittleEndian.AppendUint16(dst, stampPairs[stored[i]])
 	}
 	return dst[:end]
 }
