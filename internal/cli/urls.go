@@ -42,6 +42,7 @@ func (a *app) urls(ctx context.Context, name, query string) error {
 	if filter.NeedsCheck() && !checked {
 		return errors.New("this filter asks what only a fetched page can tell; add --check")
 	}
+	a.options.ReadOnce = !checked
 	s, err := a.open(ctx, name)
 	if err != nil {
 		return err

@@ -2,7 +2,7 @@ package site
 
 import (
 	"encoding/binary"
-	"hash/maphash"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"unsafe"
@@ -38,6 +38,7 @@ type chunk struct {
 	entries []entry
 	hosts   []host
 	hashes  []uint32 // of each path; dropped once the chunk is in the store
+	prints  []uint64 // with Options.ReadOnce: a second hash, which outlasts the text
 	visits  atomic.Pointer[[]atomic.Pointer[Visit]]
 }
 
@@ -102,7 +103,7 @@ func (c *chunk) extras(i int, yield func(Extra) bool) {
 
 // chunker packs URLs into chunks, and hands on each as it fills.
 type chunker struct {
-	seed    maphash.Seed
+	store   *store
 	base    string // the URL that a listed path is resolved against
 	sitemap int
 	emit    func(*chunk)
@@ -142,7 +143,10 @@ func (b *chunker) add(e *sitemap.Entry) {
 		path = robots.Path(path)
 	}
 	c := b.next
-	c.entries, c.hashes = append(c.entries, row), append(c.hashes, hashPath(b.seed, path))
+	c.entries, c.hashes = append(c.entries, row), append(c.hashes, b.store.hash(path))
+	if b.store.readOnce {
+		c.prints = append(slices.Grow(c.prints, cap(c.entries)-len(c.prints)), b.store.fingerprint(path))
+	}
 	if len(c.entries) == chunkRows || len(b.text) >= chunkBytes || len(c.hosts) == chunkHosts {
 		b.flush()
 	}
@@ -199,8 +203,6 @@ func (b *chunker) flush() {
 
 // borrow reads bytes as a string without copying. Nothing may keep the result.
 func borrow(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
-
-func hashPath(seed maphash.Seed, path string) uint32 { return uint32(maphash.String(seed, path)) }
 
 // record is all that the text holds for a row.
 func (c *chunk) record(i int) string {

@@ -39,7 +39,7 @@ func (s *Site) Merge(ctx context.Context, other Snapshot) {
 // addURLs puts full URLs in the store, and reports whether all had room.
 func (s *Site) addURLs(ctx context.Context, urls []string, from int) bool {
 	more := true
-	chunks := chunker{seed: s.store.seed, sitemap: from, emit: func(c *chunk) { _, more = s.commit(ctx, c) }}
+	chunks := chunker{store: &s.store, sitemap: from, emit: func(c *chunk) { _, more = s.commit(ctx, c) }}
 	for i := 0; i < len(urls) && more; i++ {
 		chunks.addURL(urls[i])
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"net/http"
 	"slices"
 	"strconv"
@@ -14,6 +15,7 @@ import (
 
 	"robotscope/internal/corpus"
 	"robotscope/internal/fixture"
+	"robotscope/robots"
 	"robotscope/sitemap"
 )
 
@@ -162,6 +164,29 @@ func TestALargeSiteGivesItsKnownCountsInAStableOrder(t *testing.T) {
 			t.Fatalf("%s: found at %d, not %d, with %v and %q", p.URL(), row, p.Row, extras, p.LastMod())
 		}
 	}
+}
+
+func TestReadingOnceGivesTheSameURLs(t *testing.T) {
+	r, other := rand.New(rand.NewPCG(1, 1)), fixture.Serve(t, nil)
+	files := fixture.Files{"/sitemap.xml": fixture.Index("/1.xml", "/2.xml", "/3.xml")}
+	for _, name := range []string{"/1.xml", "/2.xml", "/3.xml"} {
+		urls := make([]string, 4000)
+		for i := range urls {
+			urls[i] = fmt.Sprint([]string{"{origin}", other.URL}[r.IntN(2)], []string{"/é", "/%c3%a9", "/e"}[r.IntN(3)], r.IntN(2000))
+		}
+		files[name] = fixture.URLSet(urls...)
+	}
+	server := fixture.Serve(t, files)
+	s := open(t, server.URL, Options{ReadOnce: true})
+	go s.Load(t.Context())
+	var streamed []string
+	for batch := range s.Judge(robots.NewAgent("x")).Stream(t.Context(), Filter{}) {
+		for p := range batch {
+			streamed = append(streamed, strings.TrimPrefix(p.URL(), server.URL))
+		}
+	}
+	expect(t, "the same URLs", strings.Join(streamed, " ") == listed(load(t, server.URL, Options{})), true)
+	expect(t, "text left", s.Snapshot().chunks[0].text, "")
 }
 
 func TestWhatIsListedWithAPageReadsBackExactly(t *testing.T) {

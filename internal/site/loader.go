@@ -108,7 +108,7 @@ func (l *loader) work(ctx context.Context) {
 		l.unread, j.heard = l.unread[1:], time.Now()
 		l.mu.Unlock()
 
-		chunks := chunker{seed: l.store.seed, sitemap: j.position, text: buffer, emit: func(c *chunk) { l.offer(j, c) }}
+		chunks := chunker{store: &l.store, sitemap: j.position, text: buffer, emit: func(c *chunk) { l.offer(j, c) }}
 		l.read(ctx, j, &chunks)
 		buffer = chunks.text
 		l.tell(func() { j.finished = true })
@@ -124,9 +124,7 @@ func (l *loader) offer(j *job, c *chunk) {
 		j.chunks, j.heard = append(j.chunks, c), time.Now()
 		l.waiting += c.weight()
 	})
-	if l.Options.Patience > 0 {
-		runtime.Gosched() // someone is watching, and a key must not wait out every worker's time slice
-	}
+	runtime.Gosched() // keys and output must not wait out every worker's time slice
 }
 
 func (c *chunk) weight() int { return len(c.text) + 12*cap(c.entries) }

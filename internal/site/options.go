@@ -46,6 +46,9 @@ type Options struct {
 	Insecure     bool
 	Typed        []string // further URLs that the user typed, whose hosts may be private
 
+	// ReadOnce promises that the URLs are read by one Stream and nothing else. It
+	// frees each as it goes, keeping only enough to know it again.
+	ReadOnce bool
 	// Patience is how long later sitemaps wait for a silent earlier one. With 0
 	// they always wait, which keeps the order of URLs stable.
 	Patience time.Duration

@@ -55,7 +55,7 @@ type Site struct {
 func Open(ctx context.Context, source Source, options Options) (*Site, error) {
 	s := &Site{Source: source, Options: options}
 	s.life, s.end = context.WithCancel(context.WithoutCancel(ctx))
-	s.store.init(cmp.Or(options.MaxURLs, DefaultMaxURLs))
+	s.store.init(options)
 	s.origins.init(source)
 	if err := s.open(ctx); err != nil {
 		s.Close()

@@ -1,6 +1,7 @@
 package site
 
 import (
+	"cmp"
 	"context"
 	"hash/maphash"
 	"slices"
@@ -15,10 +16,12 @@ import (
 )
 
 // store holds each distinct URL once. It only grows, and what it has published
-// never changes, so a reader takes a Snapshot and then needs no lock.
+// never changes, so a reader takes a Snapshot and then needs no lock. Under
+// Options.ReadOnce its one reader frees what it has read.
 type store struct {
-	seed    maphash.Seed
-	maxURLs int
+	seeds    [2]maphash.Seed
+	readOnce bool
+	maxURLs  int
 
 	mu       sync.RWMutex
 	now      Snapshot
@@ -52,8 +55,9 @@ type Snapshot struct {
 	gaps     []string
 }
 
-func (st *store) init(maxURLs int) {
-	st.seed, st.maxURLs, st.changed = maphash.MakeSeed(), maxURLs, make(chan struct{})
+func (st *store) init(options Options) {
+	st.seeds, st.changed = [...]maphash.Seed{maphash.MakeSeed(), maphash.MakeSeed()}, make(chan struct{})
+	st.maxURLs, st.readOnce = cmp.Or(options.MaxURLs, DefaultMaxURLs), options.ReadOnce
 	st.table.reserve(0, 0)
 }
 
@@ -127,10 +131,16 @@ func (st *store) keepNew(c *chunk) (more bool) {
 	for i, e := range listed {
 		listed[kept] = e // where the comparison below can read it
 		from, hash := c.hosts[e.host].origin, c.hashes[i]
+		if st.readOnce {
+			c.prints[kept] = c.prints[i] + uint64(from.id)
+		}
 		row, slot, found := st.table.find(hash, func(row Row) bool {
 			other, at := c, int(row-c.first)
 			if row < c.first {
 				other, at = now.locate(row)
+			}
+			if st.readOnce {
+				return other.prints[at] == c.prints[kept]
 			}
 			return other.is(at, from, robots.Path(c.path(kept)))
 		})
@@ -154,6 +164,12 @@ func (st *store) keepNew(c *chunk) (more bool) {
 	}
 	return more
 }
+
+func (st *store) hash(path string) uint32 { return uint32(maphash.String(st.seeds[0], path)) }
+
+// fingerprint and hash are 96 random bits together. That two of twenty million
+// URLs share them is less likely than one in 10^14.
+func (st *store) fingerprint(path string) uint64 { return maphash.String(st.seeds[1], path) }
 
 func (o *origin) mix(pathHash uint32) uint32 { return pathHash + o.id*0x9E3779B1 }
 
@@ -200,7 +216,7 @@ func (s *Site) Find(url string) (Row, bool) {
 func (st *store) find(from *origin, path string) (Row, bool) {
 	st.mu.RLock()
 	defer st.mu.RUnlock()
-	row, _, found := st.table.find(from.mix(hashPath(st.seed, path)), func(row Row) bool {
+	row, _, found := st.table.find(from.mix(st.hash(path)), func(row Row) bool {
 		c, i := st.now.locate(row)
 		return c.is(i, from, path)
 	})

@@ -38,6 +38,9 @@ func (j *Judge) Stream(ctx context.Context, filter Filter) iter.Seq[Batch] {
 
 func (j *Judge) batch(snapshot *Snapshot, c *chunk, newTest func() func(*Page) bool) Batch {
 	return func(yield func(*Page) bool) {
+		if j.Site.store.readOnce {
+			defer func() { c.text, c.entries = "", nil }()
+		}
 		p, keep := &Page{judge: j, snapshot: snapshot}, newTest()
 		for i := range c.entries {
 			p.moveTo(c, i)
