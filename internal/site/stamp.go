@@ -31,23 +31,23 @@ var stampCodes = func() (codes [256]byte) {
 	return codes
 }()
 
-// appendStamp works on eight symbols at a time, as it runs for every URL. The
-// last step is padded, and what it made of the padding is cut off again.
+// appendStamp works on eight symbols at a time, as it runs for every URL.
 func appendStamp(dst, lastmod []byte) ([]byte, stampSize) {
-	var padded [unpacked]byte
-	size := copy(padded[:unpacked-1], lastmod)
-	copy(padded[size:], "0000000")
-	start, c := len(dst), &stampCodes
+	lastmod = lastmod[:min(len(lastmod), int(unpacked-1))]
+	start, c, b := len(dst), &stampCodes, lastmod
 	var all byte
-	for at := 0; at < size; at += 8 {
-		b := (*[8]byte)(padded[at:])
+	for ; len(b) >= 8; b = b[8:] {
 		c0, c1, c2, c3, c4, c5, c6, c7 := c[b[0]], c[b[1]], c[b[2]], c[b[3]], c[b[4]], c[b[5]], c[b[6]], c[b[7]]
 		dst, all = append(dst, c0<<4|c1, c2<<4|c3, c4<<4|c5, c6<<4|c7), all|c0|c1|c2|c3|c4|c5|c6|c7
 	}
-	if all&notASymbol != 0 {
-		return append(dst[:start], padded[:size]...), stampSize(size) | unpacked
+	for at := 0; at < len(b); at += 2 {
+		c0, c1 := c[b[at]], c[b[min(at+1, len(b)-1)]] // an odd last symbol fills its byte
+		dst, all = append(dst, c0<<4|c1), all|c0|c1
 	}
-	return dst[:start+stampSize(size).bytes()], stampSize(size)
+	if all&notASymbol != 0 {
+		return append(dst[:start], lastmod...), stampSize(len(lastmod)) | unpacked
+	}
+	return dst, stampSize(len(lastmod))
 }
 
 var stampPairs = func() (pairs [256]uint16) {
