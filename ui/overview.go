@@ -208,10 +208,11 @@ func (o *overviewTab) addFindings() {
 		return
 	}
 	o.heading("Worst findings")
-	o.rows[len(o.rows)-1].line += t.Muted("  of " + o.report.Summary())
 	if len(o.report.Findings) == 0 {
 		o.rows = append(o.rows, overviewRow{line: t.Sign(site.Yes) + " Nothing is wrong so far.", open: o.goTo(auditTabID)})
+		return
 	}
+	o.rows[len(o.rows)-1].line += t.Muted("  of " + o.report.Summary())
 	for i := range min(len(o.report.Findings), audit.Headline) {
 		f := &o.report.Findings[i]
 		o.rows = append(o.rows, overviewRow{t.Mark(f.Severity) + " " + shown(f.Message), func() tea.Cmd {

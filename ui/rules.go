@@ -211,6 +211,9 @@ func describeLine(t *theme, file *robots.File, line int, dialect robots.Dialect,
 func (r *rulesTab) draw(c *canvas) {
 	file, e := r.draft.onView(), r.editor()
 	if r.groups.width > 0 {
+		if file.Groups == nil {
+			c.text(r.groups.rect, c.Muted("No groups"))
+		}
 		r.groups.draw(c, r.focus == onGroups, func(i, width int) string { return r.groupRow(&file.Groups[i], width) })
 		c.divide(e.list.rect, "")
 	}
