@@ -81,7 +81,7 @@ func (d *draft) bindings() []binding {
 		act("w ctrl+s", "save", "save the draft", d.save).when((d.exists() || d.isUnsaved()) && d.editor.input == nil),
 		bind("v", hint, "flip between the draft and the live file", d.flip).when(d.exists()),
 		bind("D", "copy diff", "copy the draft as a unified diff", func() tea.Cmd {
-			return d.session.app.copy(d.patch(), "the diff")
+			return d.session.app.copy(unifiedDiff(d.session.site.Served.Path, d.live, d.editor.file), "the diff")
 		}).when(d.exists()),
 	}
 }
@@ -165,12 +165,12 @@ func (d *draft) draftRule(url string, allow, exact bool) tea.Cmd {
 	return cmd
 }
 
-func (d *draft) patch() string {
+func unifiedDiff(path string, live, edited *robots.File) string {
 	name := "robots.txt"
-	if path := d.session.site.Served.Path; filepath.IsLocal(path) {
+	if filepath.IsLocal(path) {
 		name = filepath.ToSlash(filepath.Clean(path)) // so that patch -p1 works where robotscope was started
 	}
-	return udiff.Unified("a/"+name, "b/"+name, d.live.String(), d.editor.file.String())
+	return udiff.Unified("a/"+name, "b/"+name, live.String(), edited.String())
 }
 
 func isPatch(name string) bool {
@@ -178,7 +178,7 @@ func isPatch(name string) bool {
 }
 
 func (d *draft) save() {
-	file, patch := d.editor.file, d.patch()
+	livePath, live, file := d.session.site.Served.Path, d.live, d.editor.file
 	advice := "A name that ends in .patch gets a unified diff."
 	if d.conflict {
 		advice = "It changed on disk since; saving there loses those changes."
@@ -187,7 +187,7 @@ func (d *draft) save() {
 		func(name string, w io.Writer) error {
 			content := file.String()
 			if isPatch(name) {
-				content = patch
+				content = unifiedDiff(livePath, live, file)
 			}
 			_, err := io.WriteString(w, content)
 			return err
