@@ -94,10 +94,7 @@ func (p *impactPanel) draw(c *canvas, focused bool) {
 		case len(change.Examples) == 0:
 			return ""
 		}
-		example, verb, more := change.Examples[0], "blocked", ""
-		if example.After.Allowed {
-			verb = "allowed"
-		}
+		example, more := change.Examples[0], ""
 		if n := len(change.Examples) - 1; n > 0 {
 			more = ", and " + text.Count(n, "more kind") + " of path"
 		}
@@ -105,7 +102,7 @@ func (p *impactPanel) draw(c *canvas, focused bool) {
 		if known := map[bool][]site.Row{false: change.Blocked, true: change.Allowed}[example.After.Allowed]; known != nil {
 			example.Path = p.view.Page(known[0]).Path
 		}
-		return c.Muted("  for example ") + shown(example.Path) + c.Muted(" is now ") + c.Allowed(example.After.Allowed)(verb) + c.Muted(more)
+		return c.Muted("  for example ") + shown(example.Path) + c.Muted(" is now ") + c.Allowed(example.After.Allowed)(report.VerdictWord(example.After.Allowed)) + c.Muted(more)
 	})
 }
 

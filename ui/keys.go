@@ -24,10 +24,7 @@ func bind(keys, hint, help string, do func() tea.Cmd) binding {
 
 // act is bind for what needs no command.
 func act(keys, hint, help string, do func()) binding {
-	return bind(keys, hint, help, func() tea.Cmd {
-		do()
-		return nil
-	})
+	return bind(keys, hint, help, then(do))
 }
 
 func (b binding) when(enabled bool) binding {

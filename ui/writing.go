@@ -115,17 +115,14 @@ func (w *writing) table(width int) (lines []string) {
 	}
 	lines = []string{spread(t.Muted("  "+heading), t.Muted("should be"), width)}
 	for _, trial := range trials {
-		want, sign, word, who := w.solution.Compile(trial.Agent).Match(trial.Path).Allowed, t.Sign(site.No), "blocked", " "
+		want, sign, who := w.solution.Compile(trial.Agent).Match(trial.Path).Allowed, t.Sign(site.No), " "
 		if w.marked != nil && w.marked.Compile(trial.Agent).Match(trial.Path).Allowed == want {
 			sign = t.Sign(site.Yes)
-		}
-		if want {
-			word = "allowed"
 		}
 		if several {
 			who += t.Muted(text.Safe(trial.Agent.Token)) + " "
 		}
-		lines = append(lines, spread(sign+who+shown(trial.Path), word, width))
+		lines = append(lines, spread(sign+who+shown(trial.Path), report.VerdictWord(want), width))
 	}
 	if w.aid == withHint {
 		lines = append(lines, hintLines(t, w.lesson, width)...)

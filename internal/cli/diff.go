@@ -151,7 +151,7 @@ func (c comparison) writeRows(w io.Writer, format report.Format) error {
 	out := bufio.NewWriter(w) // it keeps the first error for Flush
 	table := report.NewTable(format, "agent url before after kind before_line after_line").Header()
 	flip := func(agent, url, kind string, before, after robots.Verdict) {
-		table.Text(agent).Text(url).Text(verdictWord(before.Allowed)).Text(verdictWord(after.Allowed)).Text(kind).Int(before.Line).Int(after.Line)
+		table.Text(agent).Text(url).Text(report.VerdictWord(before.Allowed)).Text(report.VerdictWord(after.Allowed)).Text(kind).Int(before.Line).Int(after.Line)
 		_, _ = out.Write(table.Take())
 	}
 	for _, change := range c.Changes {
@@ -195,7 +195,7 @@ func (c comparison) layOut(out *screen) {
 		var rows [][]string
 		for _, e := range change.Examples {
 			rows = append(rows, []string{
-				"  " + out.Allowed(e.After.Allowed)("now "+verdictWord(e.After.Allowed)), text.Safe(e.Path),
+				"  " + out.Allowed(e.After.Allowed)("now "+report.VerdictWord(e.After.Allowed)), text.Safe(e.Path),
 				out.Muted(text.Safe(fmt.Sprintf("%s; was %s", decider(change.After, e.After), decider(change.Before, e.Before)))),
 			})
 		}

@@ -63,14 +63,7 @@ func (t trial) expectation() string {
 	if t.expected == nil {
 		return ""
 	}
-	return verdictWord(t.expected.Allow)
-}
-
-func verdictWord(allowed bool) string {
-	if allowed {
-		return "allowed"
-	}
-	return "blocked"
+	return report.VerdictWord(t.expected.Allow)
 }
 
 func (a *app) test(ctx context.Context, name string, targets []string, o testOptions) (err error) {

@@ -50,7 +50,7 @@ type annotatedLine struct {
 func AuditPage(w io.Writer, listing *site.Listing, result *audit.Report, now time.Time) error {
 	page, err := template.New("audit").Funcs(template.FuncMap{
 		"safe": text.Safe, "number": text.Number, "count": text.Count, "percent": text.Percent, "join": strings.Join,
-		"readable": func(url string) string { return text.Safe(text.Readable(url)) },
+		"readable": Shown,
 		"names":    func(agents []robots.Agent) string { return site.NameAgents(agents, 6) },
 		"share":    func(part, whole int) float64 { return float64(part*1000/max(whole, 1)) / 10 },
 		"finding":  func(i int) *audit.Finding { return &result.Findings[i] },

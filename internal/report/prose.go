@@ -232,3 +232,11 @@ func TokenChain(agent robots.Agent) string {
 func Flips(change site.Change) string {
 	return fmt.Sprintf("%s newly blocked, %s newly allowed", text.Number(len(change.Blocked)), text.Number(len(change.Allowed)))
 }
+
+// VerdictWord is "allowed" or "blocked".
+func VerdictWord(allowed bool) string {
+	if allowed {
+		return "allowed"
+	}
+	return "blocked"
+}

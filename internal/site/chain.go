@@ -42,7 +42,7 @@ type Chain struct {
 }
 
 func (c *Chain) add(label string, tone Tone, format string, args ...any) {
-	if i := slices.IndexFunc(c.Facts, func(f Fact) bool { return f.Label == label }); i >= 0 {
+	if slices.ContainsFunc(c.Facts, func(f Fact) bool { return f.Label == label }) {
 		label = ""
 	}
 	c.Facts = append(c.Facts, Fact{label, fmt.Sprintf(format, args...), tone})

@@ -137,7 +137,7 @@ func (s *Site) fetchRobots(ctx context.Context, url string) *Robots {
 	for attempt := 1; ; attempt++ {
 		response, err := s.client.Get(ctx, fetch.Request{URL: url, MaxRedirects: robotsRedirects})
 		r := &Robots{URL: url, Status: response.Status, Redirects: response.Redirects, Err: err}
-		if errors.Is(err, fetch.ErrRedirectLoop) || errors.Is(err, fetch.ErrTooManyRedirects) {
+		if redirectsNeverEnd(err) {
 			r.File = robots.FromResponse(http.StatusNotFound, nil)
 		}
 		if err != nil {

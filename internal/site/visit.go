@@ -32,8 +32,10 @@ type Visit struct {
 }
 
 // Loops reports whether the redirects never end.
-func (v *Visit) Loops() bool {
-	return errors.Is(v.Err, fetch.ErrRedirectLoop) || errors.Is(v.Err, fetch.ErrTooManyRedirects)
+func (v *Visit) Loops() bool { return redirectsNeverEnd(v.Err) }
+
+func redirectsNeverEnd(err error) bool {
+	return errors.Is(err, fetch.ErrRedirectLoop) || errors.Is(err, fetch.ErrTooManyRedirects)
 }
 
 // Target is where the page sends its visitors, by HTTP or a meta refresh, or "".
