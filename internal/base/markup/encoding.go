@@ -82,7 +82,6 @@ func hasByteOrderMark(content []byte) bool {
 
 func declaredEncoding(content []byte) encoding.Encoding {
 	s := NewScanner(content)
-	defer s.Close()
 	for s.Scan() {
 		if s.Kind != StartTag || s.Name != atom.Meta {
 			continue

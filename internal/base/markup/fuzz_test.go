@@ -1,7 +1,6 @@
 package markup
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -9,15 +8,12 @@ import (
 	"golang.org/x/net/html"
 )
 
-// unlikeTheStandard finds what the Scanner is known to read in its own way: a quote in
-// an end tag, and an attribute's name that starts with "=" or is followed by a slash.
-var unlikeTheStandard = regexp.MustCompile(`</[^>]*["']|[\s/"']=|(?i)href\s*/|[\x00\r]`)
-
 // FuzzTagsAgainstTokenizer holds the tags against those of package html's tokenizer.
 func FuzzTagsAgainstTokenizer(f *testing.F) {
 	for _, seed := range []string{
 		`<a href="x>y"><a href='">'><a b="c=" href=d"><a href=x/><a/href="&amp;&lt=&#38"/>`,
 		`<script><!--<script></script>--></script><title></title1></title><!--><p><!-- --!><p href>`,
+		`</a b="><p>"><a =href=x href / =y><A HREF = 'z'><!--!><p>--><!---><b><!----!><i><a href="x`,
 	} {
 		f.Add(seed)
 	}
@@ -25,7 +21,8 @@ func FuzzTagsAgainstTokenizer(f *testing.F) {
 		lower := strings.ToLower(content)
 		needsTree := strings.Contains(lower, "<svg") || strings.Contains(lower, "<math") ||
 			strings.Contains(lower, "template")
-		if needsTree || unlikeTheStandard.MatchString(content) {
+		// The Scanner leaves NUL and CR in a value as they are.
+		if needsTree || strings.ContainsAny(content, "\x00\r") {
 			t.Skip()
 		}
 		if got, want := scannedTags(content), tokenizedTags(content); !slices.Equal(got, want) {
@@ -36,7 +33,6 @@ func FuzzTagsAgainstTokenizer(f *testing.F) {
 
 func scannedTags(content string) (tags []string) {
 	s := NewScanner([]byte(content))
-	defer s.Close()
 	for s.Scan() {
 		if s.Kind == StartTag {
 			tags = append(tags, s.TagName()+" "+s.Value("href"))

@@ -9,7 +9,6 @@ import (
 
 func TestTokens(t *testing.T) {
 	s := NewScanner([]byte(`<!doctype html><P Id='&lt;'>a&amp;b<!-- c --><script>"<p>"</script ><svg><title/>`))
-	defer s.Close()
 	var got []string
 	for s.Scan() {
 		switch {

@@ -5,7 +5,6 @@ package markup
 import (
 	"bytes"
 
-	"github.com/tdewolff/parse/v2"
 	"golang.org/x/net/html/atom"
 )
 
@@ -22,8 +21,8 @@ const (
 // Scanner yields the tokens that a browser would put in the document. It leaves
 // out comments and what is inside a <template>.
 //
-// The lexer reads attributes and comments. The Scanner adds what depends on the
-// elements around them: where raw text ends, and what is SVG or MathML.
+// A lexer alone cannot do that, since the elements around a token decide where
+// raw text ends, and what is SVG or MathML.
 type Scanner struct {
 	Token
 	content   []byte
@@ -32,18 +31,8 @@ type Scanner struct {
 	templates int // how many are open
 }
 
-// NewScanner reads UTF-8, or any encoding that keeps ASCII. It changes content
-// in ways that keep its meaning, such as the case of names. Until Close, it also
-// uses the byte after content, if there is room, which saves a copy.
-func NewScanner(content []byte) *Scanner {
-	input := parse.NewInputBytes(content)
-	s := &Scanner{content: input.Bytes()}
-	s.tag.input = input
-	return s
-}
-
-// Close puts back the byte after the content.
-func (s *Scanner) Close() { s.tag.input.Restore() }
+// NewScanner reads UTF-8, or any encoding that keeps ASCII. It changes the names in content to lower case.
+func NewScanner(content []byte) *Scanner { return &Scanner{content: content} }
 
 // Scan moves to the next token, and reports whether there is one.
 func (s *Scanner) Scan() bool {
@@ -65,9 +54,9 @@ func (s *Scanner) scanAny() bool {
 		s.takeText(rest[:textLength(rest)], false)
 		return true
 	case isLetter(rest[1]):
-		return s.scanStartTag(rest)
+		return s.scanTag(StartTag, rest, len("<"))
 	case rest[1] == '/' && isLetter(rest[2]):
-		return s.scanEndTag(rest)
+		return s.scanTag(EndTag, rest, len("</"))
 	}
 	return s.scanComment(rest)
 }
@@ -112,8 +101,8 @@ func (s *Scanner) scanComment(rest []byte) bool {
 		s.takeText(text, true)
 		s.next = len(s.content) - len(after)
 		return true
-	case hasPrefix(rest, "<!--") && !hasPrefix(rest, "<!-->") && !hasPrefix(rest, "<!--->"):
-		s.next += s.tag.lexFrom(s.next)
+	case hasPrefix(rest, "<!--"):
+		s.next += len("<!") + commentLength(rest[len("<!"):])
 	default:
 		_, after, _ := bytes.Cut(rest, []byte(">"))
 		s.next = len(s.content) - len(after)
@@ -121,36 +110,34 @@ func (s *Scanner) scanComment(rest []byte) bool {
 	return false
 }
 
-func (s *Scanner) scanEndTag(rest []byte) bool {
-	s.setName(rest[len("</"):])
-	end := len("</") + len(s.name)
-	for end < len(rest) && rest[end] != '>' {
-		end++
+// commentLength measures what follows "<!". The two dashes that start a comment may also end it.
+func commentLength(text []byte) int {
+	for end := 0; ; {
+		next := bytes.IndexByte(text[end:], '>')
+		if next < 0 {
+			return len(text)
+		}
+		end += next + 1
+		if bytes.HasSuffix(text[:end], []byte("-->")) || bytes.HasSuffix(text[len("--"):end], []byte("--!>")) {
+			return end
+		}
 	}
-	if end == len(rest) {
-		s.next = len(s.content)
-		return false
-	}
-	s.take(EndTag, rest[:end+1])
-	if len(s.foreign) > 0 {
-		s.Foreign = s.foreign.close(&s.Token)
-	}
-	return true
 }
 
-func (s *Scanner) setName(text []byte) {
-	s.name = parse.ToLower(text[:nameLength(text)])
+// scanTag takes the tag whose name starts at a position in rest. It reports false if the content ends within it.
+func (s *Scanner) scanTag(kind Kind, rest []byte, at int) bool {
+	s.name = lowered(rest[at:][:nameLength(rest[at:])])
 	s.Name = atom.Lookup(s.name)
-}
-
-func (s *Scanner) scanStartTag(rest []byte) bool {
-	s.setName(rest[len("<"):])
-	length, closesItself := s.tag.measure(s.Offset, len(s.name))
-	if length == 0 { // the content ends within the tag
+	length, closesItself := s.readAttributes(rest, at+len(s.name))
+	if length == 0 {
 		s.next = len(s.content)
 		return false
 	}
-	s.take(StartTag, rest[:length])
+	s.take(kind, rest[:length])
+	if kind == EndTag {
+		s.Foreign = len(s.foreign) > 0 && s.foreign.close(&s.Token)
+		return true
+	}
 	if len(s.foreign) > 0 || s.Name == atom.Svg || s.Name == atom.Math {
 		s.Foreign = s.foreign.open(&s.Token, closesItself)
 	}

@@ -1,97 +1,77 @@
 package markup
 
-import (
-	"bytes"
-
-	"github.com/tdewolff/parse/v2"
-	"github.com/tdewolff/parse/v2/html"
-)
+import "bytes"
 
 // mostAttributes bounds what is kept of one tag, far above what real ones have.
 const mostAttributes = 4096
 
-// tagLexer runs the lexer on the current start tag, but only if it must. The
-// attributes of most tags are never asked for.
-type tagLexer struct {
-	input *parse.Input
-	lexer html.Lexer
+// attribute is as written, but with its name in lower case and without the quotes.
+type attribute struct{ name, value []byte }
 
-	start, nameEnd int // offsets in the input
-	isLexed        bool
-	attributes     []attribute
-}
-
-type attribute struct{ key, quoted []byte }
-
-// measure moves to the start tag at an offset. Its length is 0 if the input ends within it.
-func (t *tagLexer) measure(start, nameLength int) (length int, closesItself bool) {
-	t.start, t.nameEnd, t.isLexed = start, start+len("<")+nameLength, false
-	rest := t.input.Bytes()[t.nameEnd:]
-	end := 0
-	if !hasPrefix(rest, ">") {
-		end = bytes.IndexByte(rest, '>')
-	}
-	if end >= 0 {
-		inside, slash := bytes.CutSuffix(rest[:end], []byte("/"))
-		if surelyEndsOutsideValue(inside) {
-			return t.nameEnd + end + 1 - start, slash
+// readAttributes reads from the end of a tag's name through its ">", by the HTML standard's rules.
+// It gives where the tag ends, or 0 if the text ends within it.
+func (t *Token) readAttributes(text []byte, at int) (end int, closesItself bool) {
+	t.attributes = t.attributes[:0]
+	for at < len(text) {
+		switch c := text[at]; {
+		case c == '>':
+			return at + 1, closesItself
+		case c == '/' || isSpace(c):
+			at, closesItself = at+1, c == '/'
+		default:
+			var read attribute
+			read, at = readAttribute(text, at)
+			closesItself = false
+			if len(t.attributes) < mostAttributes {
+				t.attributes = append(t.attributes, read)
+			}
 		}
 	}
-	last := t.lex()
-	if last == html.ErrorToken {
-		return 0, false
-	}
-	return t.input.Offset() - start, last == html.StartTagVoidToken
+	return 0, false
 }
 
-// surelyEndsOutsideValue looks at what stands between a tag's name and the next ">". If that
-// lay within double quotes, the last quote would be the opening one, and so follow "=" or a space.
-func surelyEndsOutsideValue(inside []byte) bool {
-	n := len(inside)
-	if n < 2 {
-		return n == 0
+func readAttribute(text []byte, start int) (read attribute, end int) {
+	end = start + 1 // a name may start with "="
+	for end < len(text) && !endsName(text[end]) && text[end] != '=' {
+		end++
 	}
-	return inside[n-1] == '"' && inside[n-2] != '=' && !isSpace(inside[n-2]) && bytes.IndexByte(inside, '\'') < 0
+	read.name = lowered(text[start:end])
+	equals := afterSpace(text, end)
+	if equals == len(text) || text[equals] != '=' {
+		return read, end
+	}
+	read.value, end = readValue(text, afterSpace(text, equals+1))
+	return read, end
 }
 
-func (t *tagLexer) allAttributes() []attribute {
-	if !t.isLexed {
-		t.lex()
-	}
-	return t.attributes
-}
-
-// lex returns the token that ends the tag.
-func (t *tagLexer) lex() html.TokenType {
-	t.isLexed, t.attributes = true, t.attributes[:0]
-	content := t.input.Bytes()
-	if rest := content[t.nameEnd:]; hasPrefix(rest, "/") && !hasPrefix(rest, "/>") {
-		rest[0] = ' ' // the lexer would take it for a part of the name
-	}
-	// The lexer would pass over all of an <svg>, <math> or <xml>, so it is shown another name.
-	first := content[t.start+1]
-	content[t.start+1] = 'z'
-	t.lexFrom(t.start)
-	content[t.start+1] = first
-	for {
-		kind, _ := t.lexer.Next()
-		if kind != html.AttributeToken {
-			return kind
+func readValue(text []byte, start int) (value []byte, end int) {
+	if start < len(text) && (text[start] == '"' || text[start] == '\'') {
+		length := bytes.IndexByte(text[start+1:], text[start])
+		if length < 0 {
+			return nil, len(text)
 		}
-		// A slash before a name is as a space, as in <a id="x"/href="y">.
-		key := t.lexer.AttrKey()
-		key = key[bytes.LastIndexByte(key, '/')+1:]
-		if len(t.attributes) < mostAttributes {
-			t.attributes = append(t.attributes, attribute{key, t.lexer.AttrVal()})
+		return text[start+1:][:length], start + length + len(`""`)
+	}
+	end = start
+	for end < len(text) && text[end] != '>' && !isSpace(text[end]) {
+		end++
+	}
+	return text[start:end], end
+}
+
+func afterSpace(text []byte, at int) int {
+	for at < len(text) && isSpace(text[at]) {
+		at++
+	}
+	return at
+}
+
+// lowered changes a name in place.
+func lowered(name []byte) []byte {
+	for i, c := range name {
+		if 'A' <= c && c <= 'Z' {
+			name[i] = c + 'a' - 'A'
 		}
 	}
-}
-
-// lexFrom starts the lexer afresh at an offset, and returns the length of its first token.
-func (t *tagLexer) lexFrom(offset int) int {
-	t.input.Move(offset - t.input.Offset())
-	t.input.Skip()
-	t.lexer = *html.NewLexer(t.input)
-	t.lexer.Next()
-	return t.input.Offset() - offset
+	return name
 }

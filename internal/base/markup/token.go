@@ -20,9 +20,9 @@ type Token struct {
 	Foreign bool      // the tag is SVG or MathML
 	Hidden  bool      // the text is an SVG's style, script or description
 
-	name    []byte
-	tag     tagLexer
-	literal bool // the text has no character references
+	name       []byte
+	attributes []attribute
+	literal    bool // the text has no character references
 }
 
 // TagName is the name of a tag, in lower case.
@@ -49,10 +49,9 @@ func (t *Token) Attribute(name string) (value string, found bool) {
 	if t.Kind != StartTag {
 		return "", false
 	}
-	attributes := t.tag.allAttributes()
-	for i := range attributes {
-		if string(attributes[i].key) == name {
-			return attributeValue(attributes[i].quoted), true
+	for _, attribute := range t.attributes {
+		if string(attribute.name) == name {
+			return attributeValue(attribute.value), true
 		}
 	}
 	return "", false
@@ -61,8 +60,8 @@ func (t *Token) Attribute(name string) (value string, found bool) {
 // AttributeNames yields the names of a start tag's attributes, in lower case.
 func (t *Token) AttributeNames() iter.Seq[[]byte] {
 	return func(yield func([]byte) bool) {
-		for _, attribute := range t.tag.allAttributes() {
-			if !yield(attribute.key) {
+		for _, attribute := range t.attributes {
+			if !yield(attribute.name) {
 				return
 			}
 		}
@@ -76,9 +75,6 @@ func (t *Token) Value(name string) string {
 }
 
 func attributeValue(value []byte) string {
-	if len(value) >= 2 && (value[0] == '"' || value[0] == '\'') {
-		value = value[1 : len(value)-1]
-	}
 	if bytes.IndexByte(value, '&') < 0 {
 		return string(value)
 	}

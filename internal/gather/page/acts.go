@@ -111,7 +111,6 @@ func (c *control) logsOut() bool {
 
 func offersLogout(html []byte, isFallback bool) bool {
 	s := markup.NewScanner(html)
-	defer s.Close()
 	var open control
 	for s.Scan() {
 		switch {

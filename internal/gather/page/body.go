@@ -151,7 +151,6 @@ func readFallback(r *reader, content []byte, limit int) {
 		return
 	}
 	s := markup.NewScanner(content)
-	defer s.Close()
 	inner := body{reader: r, limit: limit}
 	for s.Scan() {
 		switch {

@@ -57,7 +57,6 @@ func (r *reader) readOnce(d document) (bodyChangedBase bool, err error) {
 	r.scratch.links, r.scratch.assets = r.scratch.links[:0], r.scratch.assets[:0]
 	clear(r.scratch.listed)
 	scanner := markup.NewScanner(d.text)
-	defer scanner.Close()
 	hasBody := copyHead(&r.scratch.head, scanner, d.limit)
 	endedBy, err := r.readHead(r.scratch.head.Bytes())
 	baseOfHead := r.baseURL

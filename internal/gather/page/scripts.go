@@ -15,7 +15,6 @@ var startsItself = pattern(`\son(load|error|pageshow|focus|toggle|animation\w+)\
 // MayRunScripts reports whether a browser could find anything to run in a page.
 func MayRunScripts(html []byte) bool {
 	s := markup.NewScanner(html)
-	defer s.Close()
 	for s.Scan() {
 		if s.Kind != markup.StartTag {
 			continue
@@ -33,7 +32,6 @@ func MayRunScripts(html []byte) bool {
 func OwnWords(html []byte) int {
 	const enough = 100
 	s := markup.NewScanner(html)
-	defer s.Close()
 	var r shellReader
 	for s.Scan() {
 		if r.isContent(&s.Token) || r.ownWords >= enough {

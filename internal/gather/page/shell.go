@@ -79,7 +79,6 @@ type shellReader struct {
 // isShell reports whether a body has no content until scripts run.
 func isShell(body []byte, headHasScript bool) bool {
 	s := markup.NewScanner(body)
-	defer s.Close()
 	r := shellReader{hasScript: headHasScript}
 	for s.Scan() {
 		if r.isContent(&s.Token) || r.words > mostShellWords || r.ownWords > mostNameWords {
@@ -197,7 +196,6 @@ func (r *shellReader) readContainer(t *markup.Token) {
 
 func wordsIn(html []byte) (words int) {
 	s := markup.NewScanner(html)
-	defer s.Close()
 	for s.Scan() {
 		if s.Kind == markup.Text {
 			words += countWords(s.Text())

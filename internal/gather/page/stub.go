@@ -50,7 +50,6 @@ func (r *reader) readStub(html []byte) {
 
 func (s *stub) scan(html []byte, isFallback bool) {
 	scanner := markup.NewScanner(html)
-	defer scanner.Close()
 	for scanner.Scan() && s.words <= mostStubWords {
 		switch t := &scanner.Token; {
 		case t.Kind == markup.Text && !isFallback:
