@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"robotscope/internal/base/hashindex"
 	"robotscope/internal/gather/page"
 	"robotscope/internal/gather/site"
 )
@@ -17,20 +18,24 @@ const (
 
 // tables gives each label, URL and asset of a result one position, which all visits share.
 type tables struct {
-	labelAt index[Label, Label]
-	urlAt   index[string, string]
-	assetAt index[page.Asset, string]
-	texts   strings.Builder
-	spare   []Link
+	result                  *Result
+	labelAt, urlAt, assetAt hashindex.Index
+	texts                   strings.Builder
+	spare                   []Link
 	// assetLists holds the latest list of assets of each length, which the pages of one template share.
 	assetLists [128][]uint32
 }
 
+var hashSeed = maphash.MakeSeed()
+
+func hashOf(text string) uint32 { return uint32(maphash.String(hashSeed, text)) }
+
 func tablesOf(r *Result) *tables {
 	return &tables{
-		labelAt: indexOf(&r.Labels, func(label Label) Label { return label }),
-		urlAt:   indexOf(&r.URLs, func(url string) string { return url }),
-		assetAt: indexOf(&r.Assets, func(asset page.Asset) string { return asset.URL }),
+		result:  r,
+		labelAt: hashindex.Of(len(r.Labels), func(at int) uint32 { return hashOf(r.Labels[at].Text) }),
+		urlAt:   hashindex.Of(len(r.URLs), func(at int) uint32 { return hashOf(r.URLs[at]) }),
+		assetAt: hashindex.Of(len(r.Assets), func(at int) uint32 { return hashOf(r.Assets[at].URL) }),
 	}
 }
 
@@ -45,8 +50,11 @@ func (t *tables) links(located []locatedLink) []Link {
 	}
 	links := t.spare[:len(located):len(located)]
 	t.spare = t.spare[len(located):]
+	t.labelAt.Reserve(len(located), 0)
+	t.urlAt.Reserve(len(located), 0)
 	for i, link := range located {
-		links[i] = Link{To: t.target(link), Label: t.label(link.Link)}
+		label := Label{Text: link.Text, Kind: link.Kind, NoFollow: link.NoFollow, PastLimit: link.PastLimit}
+		links[i] = Link{To: t.target(link), Label: t.label(label)}
 	}
 	return links
 }
@@ -55,37 +63,46 @@ func (t *tables) target(link locatedLink) Target {
 	if link.hasRow {
 		return Target(link.row)
 	}
-	at, isKnown := t.urlAt.find(link.URL)
+	hash := hashOf(link.URL)
+	slot := t.urlAt.Find(hash, func(at uint32) bool { return t.result.URLs[at] == link.URL })
+	at, isKnown := slot.Position()
 	if !isKnown {
-		at = t.urlAt.add(t.keep(link.URL))
+		at = add(&t.result.URLs, t.keep(link.URL))
+		t.urlAt.Fill(slot, hash, at)
 	}
 	return Target(at) | withoutRow
 }
 
-func (t *tables) label(link *page.Link) uint32 {
-	label := Label{Text: link.Text, Kind: link.Kind, NoFollow: link.NoFollow, PastLimit: link.PastLimit}
-	at, isKnown := t.labelAt.find(label)
-	if !isKnown && len(*t.labelAt.items) >= mostLabels {
+func (t *tables) label(label Label) uint32 {
+	hash := hashOf(label.Text)
+	slot := t.labelAt.Find(hash, func(at uint32) bool { return t.result.Labels[at] == label })
+	at, isKnown := slot.Position()
+	switch {
+	case isKnown:
+	case len(t.result.Labels) >= mostLabels && label.Text != "":
 		label.Text = ""
-		at, isKnown = t.labelAt.find(label)
-	}
-	if !isKnown {
+		return t.label(label)
+	default:
 		label.Text = t.keep(label.Text)
-		at = t.labelAt.add(label)
+		at = add(&t.result.Labels, label)
+		t.labelAt.Fill(slot, hash, at)
 	}
 	return at
 }
 
 func (t *tables) assets(address *site.Address, assets []page.Asset) (used []uint32) {
 	used = slices.Grow(used, len(assets))
+	t.assetAt.Reserve(len(assets), 0)
 	for _, asset := range assets {
-		at, isKnown := t.assetAt.find(asset.URL)
+		hash := hashOf(asset.URL)
+		slot := t.assetAt.Find(hash, func(at uint32) bool { return t.result.Assets[at].URL == asset.URL })
+		at, isKnown := slot.Position()
 		if !isKnown {
-			if len(*t.assetAt.items) >= mostAssets || !address.IsOwn(asset.URL) {
+			if len(t.result.Assets) >= mostAssets || !address.IsOwn(asset.URL) {
 				continue
 			}
-			asset.URL = t.keep(asset.URL)
-			at = t.assetAt.add(asset)
+			at = add(&t.result.Assets, page.Asset{URL: t.keep(asset.URL), Kind: asset.Kind})
+			t.assetAt.Fill(slot, hash, at)
 		}
 		used = append(used, at)
 	}
@@ -107,33 +124,12 @@ func (t *tables) keep(text string) string {
 	return t.texts.String()[t.texts.Len()-len(text):]
 }
 
-// index finds the items of a list by the hashes of their keys, which the garbage collector need not read.
-type index[T any, K comparable] struct {
-	items *[]T
-	keyOf func(T) K
-	seed  maphash.Seed
-	at    map[uint64]uint32
-}
-
-func indexOf[T any, K comparable](items *[]T, keyOf func(T) K) index[T, K] {
-	x := index[T, K]{items, keyOf, maphash.MakeSeed(), make(map[uint64]uint32, len(*items))}
-	for i, item := range *items {
-		x.at[maphash.Comparable(x.seed, keyOf(item))] = uint32(i)
+// add gives the position of the new item.
+func add[T any](list *[]T, item T) uint32 {
+	at := len(*list)
+	if at == cap(*list) {
+		*list = slices.Grow(*list, at) // append alone would copy a long list far more often
 	}
-	return x
-}
-
-func (x *index[T, K]) find(key K) (uint32, bool) {
-	at, isKnown := x.at[maphash.Comparable(x.seed, key)]
-	return at, isKnown && x.keyOf((*x.items)[at]) == key
-}
-
-func (x *index[T, K]) add(item T) uint32 {
-	at := len(*x.items)
-	if at == cap(*x.items) {
-		*x.items = slices.Grow(*x.items, at) // append alone would copy a long list far more often
-	}
-	*x.items = append(*x.items, item)
-	x.at[maphash.Comparable(x.seed, x.keyOf(item))] = uint32(at)
+	*list = append(*list, item)
 	return uint32(at)
 }

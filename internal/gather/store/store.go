@@ -10,6 +10,7 @@ import (
 	"runtime/debug"
 	"sync"
 
+	"robotscope/internal/base/hashindex"
 	"robotscope/internal/base/urltext"
 	"robotscope/robots"
 )
@@ -28,7 +29,7 @@ type Store struct {
 	mu       sync.RWMutex
 	chunks   chunks
 	len      int
-	table    rowTable
+	index    hashindex.Index
 	repeats  repeats
 	expected int // a guess at the final number of rows
 }
@@ -36,7 +37,7 @@ type Store struct {
 // New returns a store that keeps at most maxURLs.
 func New(maxURLs int) *Store {
 	s := &Store{seed: maphash.MakeSeed(), maxURLs: maxURLs}
-	s.table.reserve(0, 0)
+	s.index.Reserve(0, 0)
 	return s
 }
 
@@ -52,7 +53,7 @@ func (s *Store) Expect(rows int) {
 func (s *Store) Commit(c *Chunk) (added int, full bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.table.reserve(len(c.entries), s.expected)
+	s.index.Reserve(len(c.entries), s.expected)
 	c.first = Row(s.len)
 	listed := c.entries
 	for i, e := range listed {
@@ -62,22 +63,23 @@ func (s *Store) Commit(c *Chunk) (added int, full bool) {
 		listed[added] = e // where the comparison can read it
 		origin := c.hosts[e.host].Origin
 		var holder *Chunk
-		row, slot, found := s.table.find(c.hashes[i], func(row Row) bool {
+		slot := s.index.Find(c.hashes[i], func(position uint32) bool {
+			row := Row(position)
 			holder = c
 			if row < c.first {
 				holder, _ = s.chunks.locate(row)
 			}
 			return holder.is(int(row-holder.first), origin, c.Path(added))
 		})
-		if found {
-			s.repeats.note(row, holder, c)
+		if row, found := slot.Position(); found {
+			s.repeats.note(Row(row), holder, c)
 			continue
 		}
 		if s.len+added >= s.maxURLs {
 			full = true
 			break
 		}
-		s.table.put(slot, c.hashes[i], c.first+Row(added))
+		s.index.Fill(slot, c.hashes[i], uint32(s.len+added))
 		added++
 	}
 	c.entries = listed[:added]
@@ -122,7 +124,8 @@ func (s *Store) find(origin OriginID, path string, rows int) (Row, bool) {
 	hasTwin := false
 	s.mu.RLock()
 	defer s.mu.RUnlock()
-	row, _, found := s.table.find(hash, func(row Row) bool {
+	slot := s.index.Find(hash, func(position uint32) bool {
+		row := Row(position)
 		if int(row) >= rows {
 			return false
 		}
@@ -135,8 +138,8 @@ func (s *Store) find(origin OriginID, path string, rows int) (Row, bool) {
 		}
 		return false
 	})
-	if found {
-		return row, true
+	if row, found := slot.Position(); found {
+		return Row(row), true
 	}
 	return twin, hasTwin
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unsafe"
 
+	"robotscope/internal/base/hashindex"
 	"robotscope/internal/input/accesslog"
 	"robotscope/internal/input/verify"
 )
@@ -35,7 +36,7 @@ type counter struct {
 
 	urls     urlSet
 	rows     chunkList[Row]
-	rowIndex index
+	rowIndex hashindex.Index
 	spread   journal[DayHits]
 	minutes  journal[Minute]
 	daily    map[dayKey]*DayTotal
@@ -77,8 +78,8 @@ func (t *counter) addAll(block *job) Stop {
 	if t.memory() > t.limits.memory || t.hits > math.MaxUint32-accesslog.BlockSize {
 		return TooMuchData
 	}
-	t.urls.index.reserve(len(block.hits))
-	t.rowIndex.reserve(len(block.hits))
+	t.urls.index.Reserve(len(block.hits), 0)
+	t.rowIndex.Reserve(len(block.hits), 0)
 	t.warm(block.hits)
 	for i := range block.hits {
 		next := &block.hits[i]
@@ -98,21 +99,21 @@ func (t *counter) warm(hits []hit) {
 	var read uint32
 	for i := range hits {
 		h := &hits[i]
-		url, _ := t.urls.index.first(h.hash)
-		row, _ := t.rowIndex.first(rowHash(h, h.crawler.number-1))
+		url, _ := t.urls.index.First(h.hash).Position()
+		row, _ := t.rowIndex.First(rowHash(h, h.crawler.number-1)).Position()
 		read += url + row
 	}
 	for i := range hits {
 		h := &hits[i]
-		if url, ok := t.urls.index.first(h.hash); ok {
+		if url, ok := t.urls.index.First(h.hash).Position(); ok {
 			read += t.urls.places.at(url).start
 		}
-		if row, ok := t.rowIndex.first(rowHash(h, h.crawler.number-1)); ok {
+		if row, ok := t.rowIndex.First(rowHash(h, h.crawler.number-1)).Position(); ok {
 			read += t.rows.at(row).Hits
 		}
 	}
 	for i := range hits {
-		if url, ok := t.urls.index.first(hits[i].hash); ok {
+		if url, ok := t.urls.index.First(hits[i].hash).Position(); ok {
 			read += uint32(t.urls.at(url)[0])
 		}
 	}
@@ -124,7 +125,7 @@ func (t *counter) memory() int {
 	return len(t.urls.pages)*pageSize +
 		int(t.urls.places.length)*int(unsafe.Sizeof(urlPlace{})) +
 		int(t.rows.length)*int(unsafe.Sizeof(Row{})) +
-		(len(t.urls.index.slots)+len(t.rowIndex.slots))*int(unsafe.Sizeof(slot{})) +
+		t.urls.index.Size() + t.rowIndex.Size() +
 		cap(t.spread.items)*int(unsafe.Sizeof(DayHits{})) +
 		cap(t.minutes.items)*int(unsafe.Sizeof(Minute{})) +
 		(len(t.daily)+len(t.answers))*mapEntry
@@ -144,16 +145,18 @@ func (t *counter) isRepeat(id uint64) bool {
 
 // add counts one hit. It returns false if the URL is one too many.
 func (t *counter) add(h *hit, url []byte) bool {
-	found := t.urls.find(h.hash, url)
-	if found.number == 0 {
+	slot := t.urls.find(h.hash, url)
+	position, isKnown := slot.Position()
+	if !isKnown {
 		if int(t.urls.places.length) == t.limits.urls {
 			return false
 		}
-		t.urls.add(found, h.hash, url)
+		position = t.urls.places.add(t.urls.write(url))
+		t.urls.index.Fill(slot, h.hash, position)
 	}
 	t.hits++
 	crawler := t.numberOf(h.crawler)
-	t.addToRow(h, found.number-1, crawler)
+	t.addToRow(h, position, crawler)
 	t.addToDay(h, crawler)
 	switch {
 	case string(url) == robotsPath:
@@ -197,18 +200,18 @@ func rowHash(h *hit, crawler uint16) uint32 {
 
 func (t *counter) addToRow(h *hit, url uint32, crawler uint16) {
 	hash := rowHash(h, crawler)
-	found := t.rowIndex.find(hash, func(position uint32) bool {
+	slot := t.rowIndex.Find(hash, func(position uint32) bool {
 		row := t.rows.at(position)
 		return row.URL == url && row.Crawler == crawler && row.Status == h.status && row.Sender == h.sender
 	})
 	moment := Span{First: h.time, Last: h.time}
-	if found.number == 0 {
+	position, isKnown := slot.Position()
+	if !isKnown {
 		row := Row{URL: url, Crawler: crawler, Status: h.status, Sender: h.sender, Hits: 1, Span: moment, Bytes: h.bytes}
 		row.OnlyActs = h.acts
-		t.rowIndex.fill(found, hash, t.rows.add(row))
+		t.rowIndex.Fill(slot, hash, t.rows.add(row))
 		return
 	}
-	position := found.number - 1
 	row := t.rows.at(position)
 	switch day := h.time.Day(); {
 	case row.Days() > 1:

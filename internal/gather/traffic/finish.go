@@ -7,11 +7,13 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"robotscope/internal/base/hashindex"
 )
 
 // finish puts everything in an order that does not depend on that of the lines. The counter is of no use afterwards.
 func (t *counter) finish(reading Reading) *Totals {
-	t.urls.index, t.rowIndex = index{}, index{}
+	t.urls.index, t.rowIndex = hashindex.Index{}, hashindex.Index{}
 	totals := &Totals{Reading: reading}
 	totals.Reading.Hits, totals.Reading.MergedCrawlers = t.hits, t.merged
 

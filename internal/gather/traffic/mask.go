@@ -83,7 +83,8 @@ func (t *counter) maskSecrets(options Options) {
 }
 
 func (t *counter) hasURL(url string) bool {
-	return t.urls.find(uint32(maphash.String(hashSeed, url)), []byte(url)).number != 0
+	_, isKnown := t.urls.find(uint32(maphash.String(hashSeed, url)), []byte(url)).Position()
+	return isKnown
 }
 
 func (t *counter) privateURLs(isPublic func(path string) bool) (found []*private) {

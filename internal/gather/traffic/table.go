@@ -1,5 +1,7 @@
 package traffic
 
+import "robotscope/internal/base/hashindex"
+
 // chunkList is a list that grows without copying, so that it leaves no garbage behind.
 type chunkList[T any] struct {
 	chunks []*[chunkLength]T
@@ -19,65 +21,9 @@ func (p *chunkList[T]) add(item T) (position uint32) {
 	return p.length - 1
 }
 
-// index finds positions in a chunkList by a hash. It takes a third of the memory of a map with the same keys, and
-// holds no pointers for the collector to follow.
-type index struct {
-	slots []slot // their number is a power of two
-	used  int
-}
-
-type slot struct {
-	hash   uint32
-	number uint32 // the position plus one, or 0 in a free slot
-}
-
-// reserve makes room for more items, so that no slot moves while they are added.
-func (x *index) reserve(more int) {
-	size := max(len(x.slots), 1024)
-	for (x.used+more)*4 > size*3 {
-		size *= 2
-	}
-	// A small table grows by more, since moving its slots costs more than its memory.
-	if size > len(x.slots) && size < 1<<20 {
-		size *= 2
-	}
-	if size == len(x.slots) {
-		return
-	}
-	old := x.slots
-	x.slots = make([]slot, size)
-	for _, moved := range old {
-		if moved.number != 0 {
-			*x.find(moved.hash, func(uint32) bool { return false }) = moved
-		}
-	}
-}
-
-// find returns the slot of the position that matches, or else the free slot where that belongs.
-func (x *index) find(hash uint32, matches func(position uint32) bool) *slot {
-	mask := uint32(len(x.slots) - 1)
-	for i := hash & mask; ; i = (i + 1) & mask {
-		found := &x.slots[i]
-		if found.number == 0 || found.hash == hash && matches(found.number-1) {
-			return found
-		}
-	}
-}
-
-// first is the position in the first slot for a hash, which is most likely the one that find will give.
-func (x *index) first(hash uint32) (position uint32, ok bool) {
-	number := x.slots[hash&uint32(len(x.slots)-1)].number
-	return number - 1, number != 0
-}
-
-func (x *index) fill(free *slot, hash, position uint32) {
-	*free = slot{hash: hash, number: position + 1}
-	x.used++
-}
-
 // urlSet numbers distinct URLs.
 type urlSet struct {
-	index  index
+	index  hashindex.Index
 	places chunkList[urlPlace]
 	pages  [][]byte
 	size   int // of all URLs together
@@ -93,12 +39,8 @@ func (u *urlSet) at(position uint32) []byte {
 	return u.pages[place.page][place.start:place.end]
 }
 
-func (u *urlSet) find(hash uint32, url []byte) *slot {
-	return u.index.find(hash, func(position uint32) bool { return string(u.at(position)) == string(url) })
-}
-
-func (u *urlSet) add(free *slot, hash uint32, url []byte) {
-	u.index.fill(free, hash, u.places.add(u.write(url)))
+func (u *urlSet) find(hash uint32, url []byte) *hashindex.Slot {
+	return u.index.Find(hash, func(position uint32) bool { return string(u.at(position)) == string(url) })
 }
 
 // replace gives a position another URL, which find does not know.
