@@ -70,7 +70,7 @@ func (l *pageLinks) at(i int) pageLink {
 			continue
 		}
 		if link.text == "" {
-			link.text = edge.Text
+			link.text = l.view.Graph().TextOf(edge)
 		}
 		if edge.Follow {
 			link.isNoFollow = false

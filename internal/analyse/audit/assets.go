@@ -26,7 +26,7 @@ func isDrawn(p *view.Page) bool { return p.Verdict.Allowed() != site.No && !says
 
 // usersOf lists the pages that would be drawn with any of some assets.
 func usersOf(in *input, uses []assetUse) []store.Row {
-	isMeant := make([]bool, len(in.Crawl.Assets))
+	isMeant := make([]bool, in.Crawl.Assets.Len())
 	for _, use := range uses {
 		isMeant[use.at] = true
 	}
@@ -42,14 +42,14 @@ func usersOf(in *input, uses []assetUse) []store.Row {
 
 // usedAssets lists the most used first.
 func usedAssets(in *input) []assetUse {
-	uses := make([]assetUse, len(in.Crawl.Assets))
+	uses := make([]assetUse, in.Crawl.Assets.Len())
 	for p := range in.PagesAt(in.fetched().rows) {
 		if !isDrawn(p) {
 			continue
 		}
 		for _, at := range p.Visit().Assets {
 			if uses[at].pages == 0 {
-				uses[at] = assetUse{Asset: in.Crawl.Assets[at], at: int(at), first: p.Row}
+				uses[at] = assetUse{Asset: in.Crawl.Asset(at), at: int(at), first: p.Row}
 			}
 			uses[at].pages++
 		}

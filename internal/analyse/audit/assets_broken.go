@@ -19,9 +19,9 @@ import (
 
 func answersByPath(in *input) map[string]*crawl.AssetAnswer {
 	byPath, answers := map[string]*crawl.AssetAnswer{}, in.Crawl.AnswersByAsset()
-	for at, asset := range in.Crawl.Assets {
-		path := in.Address.Short(asset.URL)
-		byPath[path] = cmp.Or(answers[at], byPath[path])
+	for at, answer := range answers {
+		path := in.Address.Short(in.Crawl.Assets.Text(uint32(at)))
+		byPath[path] = cmp.Or(answer, byPath[path])
 	}
 	return byPath
 }
@@ -123,7 +123,7 @@ func assetBroken(in *input) (findings []Finding) {
 		groups.add(assetFailure{how, use.Kind == page.Image, answer.LacksBase, inTemplate}, use)
 	}
 	if !in.Crawl.HasAllAssets() {
-		in.unjudged = append(in.unjudged, diag.Diagnostic{Code: diag.AssetsPastBound, Count: len(in.Crawl.Assets)})
+		in.unjudged = append(in.unjudged, diag.Diagnostic{Code: diag.AssetsPastBound, Count: in.Crawl.Assets.Len()})
 	}
 	for failure, broken := range groups.all() {
 		findings = append(findings, brokenAssets(in, failure, broken))

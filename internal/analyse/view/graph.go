@@ -171,8 +171,9 @@ func (g *Graph) distinctLinks() iter.Seq2[store.Row, store.Row] {
 
 // Edge is one link of a fetched page, as the view's agent reads it.
 type Edge struct {
-	*crawl.Label
+	crawl.Label
 	Target crawl.Target
+	label  uint32
 	To     store.Row
 	HasRow bool // the link leads to To, a known page of the site
 	Follow bool // neither the link nor its page says nofollow
@@ -185,9 +186,9 @@ type targetRows struct {
 }
 
 func newTargetRows(v *View) targetRows {
-	t := targetRows{make([]store.Row, len(v.Crawl.URLs)), make([]bool, len(v.Crawl.URLs))}
-	for i, url := range v.Crawl.URLs {
-		if v.Address.IsOwn(url) {
+	t := targetRows{make([]store.Row, v.Crawl.URLs.Len()), make([]bool, v.Crawl.URLs.Len())}
+	for i := range t.rows {
+		if url := v.Crawl.URLs.Text(uint32(i)); v.Address.IsOwn(url) {
 			t.rows[i], t.has[i] = v.Find(url)
 		}
 	}
@@ -213,7 +214,7 @@ func (g *Graph) Edges(from store.Row) iter.Seq[Edge] {
 		mayFollow := !robots.Applying(FactsFor(agent, visit).Directives, *agent, v.Now).NoFollow
 		stopsEarly := StopsEarly(agent)
 		for _, link := range visit.Links {
-			edge := Edge{Label: &v.Crawl.Labels[link.Label], Target: link.To}
+			edge := Edge{Label: v.Crawl.Labels.Value(link.Label), Target: link.To, label: link.Label}
 			edge.Follow = mayFollow && !edge.NoFollow && (!stopsEarly || !edge.PastLimit)
 			edge.To, edge.HasRow = g.targets.rowOf(link.To)
 			if !yield(edge) {
@@ -227,3 +228,6 @@ func (g *Graph) Edges(from store.Row) iter.Seq[Edge] {
 func (g *Graph) URLOf(edge Edge) string {
 	return g.view.Crawl.URLOf(edge.Target, &g.view.Snapshot.Snapshot)
 }
+
+// TextOf is what a link says.
+func (g *Graph) TextOf(edge Edge) string { return g.view.Crawl.Labels.Text(edge.label) }

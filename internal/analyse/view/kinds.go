@@ -49,7 +49,7 @@ func isShell(v *View, visit *crawl.Visit) bool {
 	}
 	// An older saved site holds the words, the links and the assets of a page.
 	has := func(kind page.AssetKind) bool {
-		return slices.ContainsFunc(visit.Assets, func(at uint32) bool { return v.Crawl.Assets[at].Kind == kind })
+		return slices.ContainsFunc(visit.Assets, func(at uint32) bool { return v.Crawl.Assets.Value(at) == kind })
 	}
 	return visit.Words == 0 && len(visit.Links) == 0 && has(page.Script) && !has(page.Image)
 }

@@ -30,7 +30,7 @@ func findContinuations(g *Graph) (rows store.RowSet) {
 			if !edge.HasRow || settled.Has(edge.To) {
 				continue
 			}
-			number := pageNumberIn(edge.Text)
+			number := pageNumberIn(g.TextOf(edge))
 			if number == "" && edge.Kind != page.Sequence {
 				continue
 			}

@@ -55,7 +55,7 @@ func (v *View) Subdomains() []Subdomain {
 		}
 	}
 	clear(seen)
-	for _, url := range v.Crawl.URLs {
+	for url := range v.Crawl.URLs.Texts {
 		add(url, true)
 	}
 	return slices.SortedFunc(maps.Values(found), func(a, b Subdomain) int { return strings.Compare(a.Host, b.Host) })

@@ -18,11 +18,11 @@ type Slot struct {
 func (s *Slot) Position() (position uint32, ok bool) { return s.number - 1, s.number != 0 }
 
 // Of makes the index of a list that already has items.
-func Of(items int, hashAt func(position int) uint32) (x Index) {
+func Of(items int, hashAt func(position uint32) uint32) (x Index) {
 	x.Reserve(items, 0)
-	for position := range items {
+	for position := range uint32(items) {
 		hash := hashAt(position)
-		x.Fill(x.Find(hash, none), hash, uint32(position))
+		x.Fill(x.Find(hash, none), hash, position)
 	}
 	return x
 }

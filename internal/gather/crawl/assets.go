@@ -52,7 +52,7 @@ func (a *AssetAnswer) IsSettled() bool { return a.Fault == nil && !mayPass(a.Sta
 
 // AnswersByAsset gives the latest answer for each of Assets, or nil.
 func (r *Result) AnswersByAsset() []*AssetAnswer {
-	answers := make([]*AssetAnswer, len(r.Assets))
+	answers := make([]*AssetAnswer, r.Assets.Len())
 	for i := range r.AssetAnswers {
 		answers[r.AssetAnswers[i].Asset] = &r.AssetAnswers[i]
 	}
@@ -60,7 +60,7 @@ func (r *Result) AnswersByAsset() []*AssetAnswer {
 }
 
 // HasAllAssets is false if the pages name more than are recorded.
-func (r *Result) HasAllAssets() bool { return len(r.Assets) < mostAssets }
+func (r *Result) HasAllAssets() bool { return r.Assets.Len() < mostAssets }
 
 // checkAssets requests the assets of this run's pages, each once.
 func (r *run) checkAssets(ctx context.Context) {
@@ -88,10 +88,10 @@ func (r *run) checkAssets(ctx context.Context) {
 		}
 		workers.Go(func() error {
 			var asPage *Visit
-			if row, ok := snapshot.Find(result.Assets[at].URL); ok {
+			if row, ok := snapshot.Find(result.Assets.Text(at)); ok {
 				asPage = visits[row]
 			}
-			answer := r.askAsset(ctx, result.Assets[at].URL, asPage)
+			answer := r.askAsset(ctx, result.Assets.Text(at), asPage)
 			if ctx.Err() != nil {
 				return nil
 			}
@@ -123,7 +123,7 @@ func (a *AssetAnswer) isRefusal() bool {
 
 // chooseAssets lists those to request, the most used first. A resumed run chooses as an unbroken one would.
 func (r *run) chooseAssets(result *Result, visits map[store.Row]*Visit) (wanted []uint32, excluded []AssetAnswer) {
-	uses := make([]int32, len(result.Assets))
+	uses := make([]int32, result.Assets.Len())
 	for _, visit := range visits {
 		for _, at := range visit.Assets {
 			uses[at]++
@@ -137,7 +137,7 @@ func (r *run) chooseAssets(result *Result, visits map[store.Row]*Visit) (wanted 
 	var used []uint32
 	answers, byExclusion := result.AnswersByAsset(), &diag.Cause{Kind: diag.Excluded}
 	for at, count := range uses {
-		switch isExcluded := count > 0 && r.recorder.site.Excluded.Has(result.Assets[at].URL); {
+		switch isExcluded := count > 0 && r.recorder.site.Excluded.Has(result.Assets.Text(uint32(at))); {
 		case isExcluded && answers[at] == nil:
 			excluded = append(excluded, AssetAnswer{Asset: uint32(at), Fault: byExclusion})
 		case count > 0 && !isExcluded:
@@ -145,12 +145,12 @@ func (r *run) chooseAssets(result *Result, visits map[store.Row]*Visit) (wanted 
 		}
 	}
 	slices.SortFunc(used, func(a, b uint32) int {
-		return cmp.Or(cmp.Compare(uses[b], uses[a]), cmp.Compare(result.Assets[a].URL, result.Assets[b].URL))
+		return cmp.Or(cmp.Compare(uses[b], uses[a]), cmp.Compare(result.Assets.Text(a), result.Assets.Text(b)))
 	})
 	taken := map[string]int{}
 	for _, at := range used {
 		quota, most := "", MostImages
-		if asset := result.Assets[at]; asset.Kind != page.Image {
+		if asset := result.Asset(at); asset.Kind != page.Image {
 			quota, _ = urltext.CutQuery(asset.URL)
 			most = mostVersions
 		}

@@ -86,13 +86,13 @@ func (r *Result) Unpack(url string, visit *Visit, urlOf func(Target) string) *In
 	pageOf := func(facts page.Facts, links []Link, assets []uint32) page.Page {
 		p := page.Page{Facts: facts}
 		for _, link := range links {
-			label := r.Labels[link.Label]
+			text, label := r.Labels.Text(link.Label), r.Labels.Value(link.Label)
 			p.Links = append(p.Links, page.Link{
-				URL: urlOf(link.To), Text: label.Text, Kind: label.Kind, NoFollow: label.NoFollow, PastLimit: label.PastLimit,
+				URL: urlOf(link.To), Text: text, Kind: label.Kind, NoFollow: label.NoFollow, PastLimit: label.PastLimit,
 			})
 		}
 		for _, asset := range assets {
-			p.Assets = append(p.Assets, r.Assets[asset])
+			p.Assets = append(p.Assets, r.Asset(asset))
 		}
 		return p
 	}

@@ -44,9 +44,9 @@ func (r *Recorder) Replace(result Result) {
 // clipped returns a result whose lists cannot be overwritten by appending to them.
 func (r Result) clipped() Result {
 	r.Visits = slices.Clip(r.Visits)
-	r.Labels = slices.Clip(r.Labels)
-	r.URLs = slices.Clip(r.URLs)
-	r.Assets = slices.Clip(r.Assets)
+	r.Labels.clip()
+	r.URLs.clip()
+	r.Assets.clip()
 	r.AssetAnswers = slices.Clip(r.AssetAnswers)
 	return r
 }

@@ -22,12 +22,17 @@ import (
 type Result struct {
 	// Visits are in the order in which they were recorded. Of two visits to one row, the later counts.
 	Visits []Visit
-	Labels []Label      // what links say, by Link.Label
-	URLs   []string     // the targets of links that had no row
-	Assets []page.Asset // the site's own, by Visit.Assets
+	Labels Table[Label]          // the texts of links, by Link.Label
+	URLs   Table[struct{}]       // the targets of links that had no row
+	Assets Table[page.AssetKind] // the URLs of the site's own, by Visit.Assets
 	// AssetAnswers are in the order in which they came. Of two for one asset, the later counts.
 	AssetAnswers []AssetAnswer
 	Extent
+}
+
+// Asset is the asset at a position in Assets.
+func (r *Result) Asset(at uint32) page.Asset {
+	return page.Asset{URL: r.Assets.Text(at), Kind: r.Assets.Value(at)}
 }
 
 // Extent says how far the runs have come.
@@ -173,11 +178,10 @@ const withoutRow Target = 1 << 31
 func (t Target) Row() (store.Row, bool) { return store.Row(t), t&withoutRow == 0 }
 
 // Position is where a target without a row stands in Result.URLs.
-func (t Target) Position() int { return int(t &^ withoutRow) }
+func (t Target) Position() uint32 { return uint32(t &^ withoutRow) }
 
-// Label is what a link says about itself. Many links share one.
+// Label is what a link says about itself, besides its text. Many links share one.
 type Label struct {
-	Text      string
 	Kind      page.LinkKind
 	NoFollow  bool // by its own rel
 	PastLimit bool // it lies past what Googlebot reads

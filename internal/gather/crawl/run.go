@@ -269,7 +269,7 @@ func (r *Result) URLOf(target Target, rows *store.Snapshot) string {
 	if row, ok := target.Row(); ok {
 		return rows.URL(row)
 	}
-	return r.URLs[target.Position()]
+	return r.URLs.Text(target.Position())
 }
 
 // testHost asks for pages from elsewhere on the site, and ends the run if none of them answers.

@@ -75,14 +75,14 @@ func (f *follower) skipActions(ctx context.Context) {
 // Actions lists the URLs to which only links lead whose attributes say that they act, in the order of the pages.
 // Any other link shows that a URL is also a page, as when "Show" and "Delete" share one.
 func (r *Result) Actions(snapshot *site.Snapshot) (urls []string) {
-	if !slices.ContainsFunc(r.Labels, func(label Label) bool { return label.Kind == page.Action }) {
+	if !slices.ContainsFunc(r.Labels.entries, func(e entry[Label]) bool { return e.value.Kind == page.Action }) {
 		return nil
 	}
 	var links []page.Link
 	seen := map[Link]bool{}
 	for i := range r.Visits {
 		for _, link := range r.Visits[i].AllLinks() {
-			label := &r.Labels[link.Label]
+			label := r.Labels.Value(link.Label)
 			if label.Kind != page.Action {
 				link.Label = ^uint32(0) // all others count as one
 			}
@@ -128,7 +128,7 @@ func withoutOpenLinks(reused map[store.Row]*Visit, earlier *Result, snapshot *si
 	}
 	for row, visit := range reused {
 		hasOpenLink := slices.ContainsFunc(visit.AllLinks(), func(link Link) bool {
-			return !earlier.Labels[link.Label].NoFollow && isOpen(earlier.URLOf(link.To, &snapshot.Snapshot))
+			return !earlier.Labels.Value(link.Label).NoFollow && isOpen(earlier.URLOf(link.To, &snapshot.Snapshot))
 		})
 		if hasOpenLink {
 			delete(reused, row)

@@ -97,7 +97,7 @@ func (u *unreachedSearch) noteReached(result *Result) {
 			u.reach(c.Path(i))
 		}
 	}
-	for _, url := range result.URLs {
+	for url := range result.URLs.Texts {
 		if s.Address.IsOwn(url) {
 			u.reach(url)
 		}

@@ -102,16 +102,24 @@ func directiveFields(c *codec, d *robots.Directive) {
 	upTo(c, &d.Source, robots.FromBodyMeta)
 }
 
-func labelFields(c *codec, l *crawl.Label) {
-	url(c, &l.Text)
-	upTo(c, &l.Kind, page.Action)
-	flag(c, &l.NoFollow)
-	flag(c, &l.PastLimit)
+// entry is one of a crawl.Table.
+type entry[T any] struct {
+	Value T
+	Text  string
 }
 
-func assetFields(c *codec, a *page.Asset) {
-	url(c, &a.URL)
-	upTo(c, &a.Kind, page.Image)
+func urlFields(c *codec, e *entry[struct{}]) { url(c, &e.Text) }
+
+func labelFields(c *codec, e *entry[crawl.Label]) {
+	url(c, &e.Text)
+	upTo(c, &e.Value.Kind, page.Action)
+	flag(c, &e.Value.NoFollow)
+	flag(c, &e.Value.PastLimit)
+}
+
+func assetFields(c *codec, e *entry[page.AssetKind]) {
+	url(c, &e.Text)
+	upTo(c, &e.Value, page.Image)
 }
 
 func assetAnswerFields(c *codec, a *crawl.AssetAnswer) {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 
+	"robotscope/internal/gather/crawl"
 	"robotscope/internal/gather/site"
 	"robotscope/internal/gather/store"
 	"robotscope/internal/input/source"
@@ -108,11 +109,11 @@ func (r *reader) readRecord(c *codec) {
 	case logsRecord:
 		optional(c, &r.Logs, totalsFields)
 	case labelsRecord:
-		readMore(c, &r.Crawl.Labels, labelFields)
+		readTable(c, &r.Crawl.Labels, labelFields)
 	case urlsRecord:
-		readMore(c, &r.Crawl.URLs, url)
+		readTable(c, &r.Crawl.URLs, urlFields)
 	case assetsRecord:
-		readMore(c, &r.Crawl.Assets, assetFields)
+		readTable(c, &r.Crawl.Assets, assetFields)
 	case assetAnswersRecord:
 		readMore(c, &r.Crawl.AssetAnswers, assetAnswerFields)
 	case visitsRecord:
@@ -157,6 +158,14 @@ func readMore[T any](c *codec, all *[]T, each func(*codec, *T)) {
 	var more []T
 	list(c, &more, each)
 	*all = append(*all, more...)
+}
+
+func readTable[T comparable](c *codec, table *crawl.Table[T], each func(*codec, *entry[T])) {
+	var more []entry[T]
+	list(c, &more, each)
+	for _, e := range more {
+		table.Add(e.Text, e.Value)
+	}
 }
 
 func readNumbered[T any](c *codec, all *[]T, each func(*codec, *T)) {

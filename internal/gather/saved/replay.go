@@ -245,5 +245,5 @@ func (r *Replay) urlOf(target crawl.Target) string {
 	if row, hasRow := target.Row(); hasRow {
 		return r.rows.URL(row)
 	}
-	return r.held.URLs[target.Position()]
+	return r.held.URLs.Text(target.Position())
 }

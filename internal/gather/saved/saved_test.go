@@ -329,7 +329,7 @@ func largeCrawl(b *testing.B) saved.State {
 			visit.Links = append(visit.Links, crawl.Link{To: crawl.Target(to), Label: uint32(to)})
 		}
 		result.Visits = append(result.Visits, visit)
-		result.Labels = append(result.Labels, crawl.Label{Text: visit.Title})
+		result.Labels.Add(visit.Title, crawl.Label{})
 	}
 	return state
 }

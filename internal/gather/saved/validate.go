@@ -75,11 +75,11 @@ func allBelow[T ~uint32](indexes []T, length int) bool {
 func isValidCrawl(r *crawl.Result, rows int) bool {
 	isBroken := func(link crawl.Link) bool {
 		row, hasRow := link.To.Row()
-		isFound := hasRow && isBelow(row, rows) || !hasRow && link.To.Position() < len(r.URLs)
-		return !isFound || !isBelow(link.Label, len(r.Labels))
+		isFound := hasRow && isBelow(row, rows) || !hasRow && isBelow(link.To.Position(), r.URLs.Len())
+		return !isFound || !isBelow(link.Label, r.Labels.Len())
 	}
 	areFound := func(links []crawl.Link, assets []uint32) bool {
-		return !slices.ContainsFunc(links, isBroken) && allBelow(assets, len(r.Assets))
+		return !slices.ContainsFunc(links, isBroken) && allBelow(assets, r.Assets.Len())
 	}
 	for i := range r.Visits {
 		visit := &r.Visits[i]
@@ -90,7 +90,7 @@ func isValidCrawl(r *crawl.Result, rows int) bool {
 			return false
 		}
 	}
-	isStray := func(answer crawl.AssetAnswer) bool { return !isBelow(answer.Asset, len(r.Assets)) }
+	isStray := func(answer crawl.AssetAnswer) bool { return !isBelow(answer.Asset, r.Assets.Len()) }
 	return !slices.ContainsFunc(r.AssetAnswers, isStray) && allBelow(r.Frontier, rows) && allBelow(r.Unreached.Rows, rows)
 }
 

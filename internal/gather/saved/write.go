@@ -69,9 +69,9 @@ func (w *Writer) skip(held *Contents) {
 	done.logs = held.Logs
 	done.chunks = len(held.Site.Rows.Chunks)
 	done.repeats = len(held.Site.Rows.Repeats)
-	done.labels = len(held.Crawl.Labels)
-	done.urls = len(held.Crawl.URLs)
-	done.assets = len(held.Crawl.Assets)
+	done.labels = held.Crawl.Labels.Len()
+	done.urls = held.Crawl.URLs.Len()
+	done.assets = held.Crawl.Assets.Len()
 	done.assetAnswers = len(held.Crawl.AssetAnswers)
 	done.visits = len(held.Crawl.Visits)
 }
@@ -180,9 +180,9 @@ func (w *Writer) writeCrawl(result *crawl.Result) {
 			extent = running
 		}
 	}
-	writeMore(w, labelsRecord, result.Labels, &done.labels, labelFields)
-	writeMore(w, urlsRecord, result.URLs, &done.urls, url)
-	writeMore(w, assetsRecord, result.Assets, &done.assets, assetFields)
+	writeTable(w, labelsRecord, &result.Labels, &done.labels, labelFields)
+	writeTable(w, urlsRecord, &result.URLs, &done.urls, urlFields)
+	writeTable(w, assetsRecord, &result.Assets, &done.assets, assetFields)
 	for visits := range slices.Chunk(result.Visits[done.visits:], visitsPerBatch) {
 		list(w.record(visitsRecord), &visits, visitFields)
 		w.flush()
@@ -198,6 +198,14 @@ func writeMore[T any](w *Writer, kind recordKind, all []T, done *int, each func(
 		w.flushIfFull()
 	}
 	*done = len(all)
+}
+
+func writeTable[T comparable](w *Writer, kind recordKind, table *crawl.Table[T], done *int, each func(*codec, *entry[T])) {
+	var more []entry[T]
+	for ; *done < table.Len(); *done++ {
+		more = append(more, entry[T]{table.Value(uint32(*done)), table.Text(uint32(*done))})
+	}
+	writeMore(w, kind, more, new(0), each)
 }
 
 // record starts a record. Each batch starts with the version and the time.

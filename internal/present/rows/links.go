@@ -52,6 +52,8 @@ type link struct {
 
 func (l *link) to() string { return l.from.View().Graph().URLOf(l.Edge) }
 
+func (l *link) text() string { return l.from.View().Graph().TextOf(l.Edge) }
+
 // status is what the target answered, or 0 if it was not requested or gave no answer.
 func (l *link) status() int {
 	if v := l.from.View(); l.HasRow && v.Visit(l.To) != nil {
@@ -93,7 +95,7 @@ func linksOn(pages view.Batch, counts func(view.Edge) bool) iter.Seq[*link] {
 var LinkTable = table.New("links",
 	table.TextField("from", "The page", func(l *link) string { return l.fromURL }),
 	table.TextField("to", "The target", (*link).to),
-	table.TextField("text", "The link's text", func(l *link) string { return l.Text }),
+	table.TextField("text", "The link's text", (*link).text),
 	table.Field("follow", "False if the link or its page says nofollow", func(l *link) table.Value {
 		if l.Follow {
 			return table.Bool(true, "follow")
@@ -150,8 +152,8 @@ func (l *link) line(p term.Palette) string {
 	if !l.Follow {
 		line += "  " + p.Warning("nofollow")
 	}
-	if l.Text != "" {
-		line += "  " + p.Muted(text.Safe(l.Text))
+	if l.text() != "" {
+		line += "  " + p.Muted(text.Safe(l.text()))
 	}
 	return line
 }

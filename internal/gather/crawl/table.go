@@ -1,0 +1,94 @@
+package crawl
+
+import (
+	"hash/maphash"
+	"slices"
+	"unsafe"
+
+	"robotscope/internal/base/hashindex"
+)
+
+// Table is a list of texts, each with a small value. It only grows. It holds no pointer
+// for each text, since the garbage collector would spend a sixth of a crawl on following them.
+type Table[T comparable] struct {
+	entries []entry[T]
+	blocks  [][]byte // of the texts
+	free    int      // bytes at the end of the last block
+}
+
+type entry[T comparable] struct {
+	value             T
+	block, start, end uint32
+}
+
+// Len is the number of texts.
+func (t *Table[T]) Len() int { return len(t.entries) }
+
+// Text is the text at a position.
+func (t *Table[T]) Text(at uint32) string {
+	e := &t.entries[at]
+	text := t.blocks[e.block][e.start:e.end]
+	return unsafe.String(unsafe.SliceData(text), len(text)) // these bytes never change
+}
+
+// Value is the value at a position.
+func (t *Table[T]) Value(at uint32) T { return t.entries[at].value }
+
+// Texts yields the texts in order.
+func (t *Table[T]) Texts(yield func(string) bool) {
+	for at := range uint32(t.Len()) {
+		if !yield(t.Text(at)) {
+			return
+		}
+	}
+}
+
+// Add gives the position of the new text.
+func (t *Table[T]) Add(text string, value T) uint32 {
+	const blockSize = 32 << 10
+	if len(text) >= t.free {
+		t.free = max(len(text), blockSize)
+		t.blocks = append(t.blocks, make([]byte, t.free))
+	}
+	last := len(t.blocks) - 1
+	start := len(t.blocks[last]) - t.free
+	t.free -= copy(t.blocks[last][start:], text)
+	at := len(t.entries)
+	if at == cap(t.entries) {
+		t.entries = slices.Grow(t.entries, at) // append alone would copy a long list far more often
+	}
+	t.entries = append(t.entries, entry[T]{value, uint32(last), uint32(start), uint32(start + len(text))})
+	return uint32(at)
+}
+
+// clip keeps what is added to this table apart from what is added to its copies.
+func (t *Table[T]) clip() {
+	*t = Table[T]{entries: slices.Clip(t.entries), blocks: slices.Clip(t.blocks)}
+}
+
+// finder finds a table's entries by their texts.
+type finder[T comparable] struct {
+	*Table[T]
+	index hashindex.Index
+}
+
+var hashSeed = maphash.MakeSeed()
+
+func hashOf(text string) uint32 { return uint32(maphash.String(hashSeed, text)) }
+
+func finderOf[T comparable](t *Table[T]) finder[T] {
+	return finder[T]{t, hashindex.Of(t.Len(), func(at uint32) uint32 { return hashOf(t.Text(at)) })}
+}
+
+// place gives the position of a text whose value is accepted. If there is none, it adds one, unless the table is full.
+func (f *finder[T]) place(text string, value T, accept func(T) bool, isFull bool) (at uint32, ok bool) {
+	f.index.Reserve(1, 0)
+	hash := hashOf(text)
+	slot := f.index.Find(hash, func(at uint32) bool { return accept(f.Value(at)) && f.Text(at) == text })
+	if at, ok = slot.Position(); ok || isFull {
+		return at, ok
+	}
+	at = f.Add(text, value)
+	f.index.Fill(slot, hash, at)
+	return at, true
+}
