@@ -67,21 +67,20 @@ func (t *auditTab) subject() subject {
 }
 
 func (t *auditTab) Bindings() []widget.Binding {
-	var open widget.Binding
+	open := widget.Binding{}.When(false)
 	switch row := widget.Selected(&t.List, t.rows()); {
 	case row.notes > 0:
 		open = widget.Act("enter", "notes", "show the notes, or fold them away", func() { t.showsNotes = !t.showsNotes })
 	case row.notRun != nil:
 		open = onEnter("run them", t.remedy(row.notRun.Lack))
 	case row.problem == nil:
-		open = open.When(false)
 	case len(row.problem.Findings) > 1:
 		findings := func() tea.Cmd { return t.ask(showPane{&problemView{problem: row.problem, of: t.report}}) }
 		open = widget.Bind("enter", "findings", "list the problem's findings", findings)
 	default:
 		open = t.findingKey(row.problem.Located(), t.report)
 	}
-	return t.Filtered(t.Keys("", open)...)
+	return t.Filtered(t.Keys(open)...)
 }
 
 // onEnter gives an action the key that opens a row.
@@ -144,12 +143,8 @@ func (t *auditTab) Arrange(area widget.Rect) {
 		list, _ := split(below)
 		heading = append(heading, t.Muted(t.tableRow("  Problem", t.columns("Pages", "Clicks", "Fix"), list.TextWidth())))
 	}
-	var empty func(int) []string
-	if t.Filter() != "" {
-		empty = t.noMatch
-	}
 	t.Show(area, widget.Rows{
-		Heading: heading, Count: len(rows), Title: title, Split: widget.Snug(len(rows), split), Empty: empty,
+		Heading: heading, Count: len(rows), Title: title, Split: widget.Snug(len(rows), split),
 		Row:     func(i, width int) string { return t.row(rows[i], width) },
 		Details: func(area widget.Rect) []string { return t.describe(widget.Selected(&t.List, rows), area) },
 	})
@@ -161,12 +156,10 @@ func (t *auditTab) describe(row auditRow, area widget.Rect) []string {
 		return t.describeProblem(row.problem, area)
 	case row.notes > 0:
 		return term.Wrap("Notes matter least. Press enter to show them, or to fold them away.", area.TextWidth())
-	case row.notRun != nil:
+	default:
 		why := "These checks did not run, because " + explain.WhyNotRun(row.notRun.Lack, t.view) + "."
 		ids := term.Painted(t.Muted, strings.Join(row.notRun.Checks, ", "), area.TextWidth())
 		return slices.Concat(term.Wrap(why, area.TextWidth()), []string{""}, ids)
-	default:
-		return nil
 	}
 }
 
@@ -232,17 +225,14 @@ func (t *auditTab) row(row auditRow, width int) string {
 	case p == nil:
 		return t.Muted("▸ " + text.Count(row.notes, "note"))
 	}
-	var pages, clicks, fix string
-	if p.Pages > 0 {
-		pages = text.Number(p.Pages)
-	}
+	var clicks, fix string
 	if p.HasClicks {
 		clicks = text.Number(p.Clicks)
 	}
 	if p.Fixer() != nil {
 		fix = "f"
 	}
-	return t.tableRow(t.problemLine(p), t.columns(pages, clicks, fix), width)
+	return t.tableRow(t.problemLine(p), t.columns(numberOrBlank(p.Pages), clicks, fix), width)
 }
 
 // columns has the clicks only if some are known.

@@ -39,7 +39,7 @@ func (v *changeView) subject() subject {
 
 func (v *changeView) Bindings() []widget.Binding {
 	url := v.subject().url
-	return v.Keys("", widget.Bind("enter", "open", "open the page as it is now", v.asking(openPage{url: url})).
+	return v.Keys(widget.Bind("enter", "open", "open the page as it is now", v.asking(openPage{url: url})).
 		Needs(url != "", "This change is not about one page."))
 }
 
@@ -63,9 +63,6 @@ func (v *changeView) row(i, _ int) string {
 }
 
 func (v *changeView) describe(area widget.Rect) []string {
-	if v.List.Count == 0 {
-		return nil
-	}
 	row := v.reading.Result[v.List.Cursor]
 	facts := []explain.Fact{{Label: "Before", Text: row.Before}, {Label: "Now", Text: row.After}}
 	if row.Detail != "" {

@@ -142,8 +142,8 @@ func (s *session) startCheck(answer study.Answer) tea.Cmd {
 		return nil
 	}
 	ctx, stop := context.WithCancel(s.ctx)
-	run, plan := new(crawl.Control), crawl.Plan{Crawl: order.crawl, Agent: s.judge.Agent, Depth: page.Whole, Related: true}
-	plan.Assets = true
+	run := new(crawl.Control)
+	plan := crawl.Plan{Crawl: order.crawl, Agent: s.judge.Agent, Depth: page.Whole, Related: true, Assets: true}
 	s.check.run, s.check.stop, s.check.waiting = run, stop, nil
 	judge := s.judge
 	return func() tea.Msg {

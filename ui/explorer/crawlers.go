@@ -32,10 +32,10 @@ type crawlersTab struct {
 
 // crawlerRow is a purpose, a fold, or one member of a fold that is open.
 type crawlerRow struct {
-	kind    crawlerRowKind
-	purpose *view.PurposeFolds
-	fold    view.Fold // empty for a purpose
-	opener  string    // the key in crawlersTab.opened of the fold that it is or lies in; "" if that has one member
+	kind      crawlerRowKind
+	purpose   *view.PurposeFolds
+	view.Fold        // for a purpose, all of its crawlers
+	opener    string // the key in crawlersTab.opened of the fold that it is or lies in; "" if that has one member
 }
 
 type crawlerRowKind uint8
@@ -46,16 +46,9 @@ const (
 	memberRow
 )
 
-func (r crawlerRow) visits() view.Visits {
-	if r.kind == purposeRow {
-		return r.purpose.Visits
-	}
-	return r.fold.Visits
-}
-
 // visitors chooses the row's crawlers that are in the logs.
 func (r crawlerRow) visitors() (choice traffic.Choice) {
-	for _, c := range r.members() {
+	for _, c := range r.Members {
 		if c.Hits > 0 {
 			choice.Crawlers = append(choice.Crawlers, c.Agent.Token)
 		}
@@ -71,19 +64,8 @@ type rowName struct {
 	token   string
 }
 
-func (r crawlerRow) members() []*view.Crawler {
-	if r.kind == purposeRow {
-		return r.purpose.Members
-	}
-	return r.fold.Members
-}
-
-func (r crawlerRow) first() *view.Crawler { return r.members()[0] }
-func (r crawlerRow) canOpen() bool        { return r.kind == foldRow && len(r.fold.Members) > 1 }
-
-func (r crawlerRow) name() rowName {
-	return rowName{isSet: true, kind: r.kind, purpose: r.purpose.Purpose, token: r.first().Agent.Token}
-}
+func (r crawlerRow) first() *view.Crawler { return r.Members[0] }
+func (r crawlerRow) canOpen() bool        { return r.kind == foldRow && len(r.Members) > 1 }
 
 func newCrawlersTab() *crawlersTab {
 	t := &crawlersTab{opened: map[string]bool{}, first: 1}
@@ -152,7 +134,7 @@ func (t *crawlersTab) selected() (row crawlerRow, ok bool) {
 
 func (t *crawlersTab) selectedName() rowName {
 	if row, ok := t.selected(); ok {
-		return row.name()
+		return rowName{isSet: true, kind: row.kind, purpose: row.purpose.Purpose, token: row.first().Agent.Token}
 	}
 	return rowName{}
 }
@@ -164,12 +146,10 @@ func (t *crawlersTab) choose(name rowName) {
 		case !name.isSet || (row.kind == purposeRow) != (name.kind == purposeRow):
 		case row.kind == purposeRow && row.purpose.Purpose == name.purpose:
 			t.List.Cursor = i
-		case row.kind == foldRow && hasToken(row.fold.Members, name.token):
+		case row.kind == foldRow && hasToken(row.Members, name.token):
 			t.List.Cursor = i
-		case row.kind == memberRow && hasToken(row.fold.Members, name.token):
-			if name.kind == memberRow || t.Query.Value() != "" {
-				t.List.Cursor = i
-			}
+		case row.kind == memberRow && hasToken(row.Members, name.token) && (name.kind == memberRow || t.Filter() != ""):
+			t.List.Cursor = i
 		}
 	}
 }
@@ -189,7 +169,7 @@ func (t *crawlersTab) relist() {
 		purpose := &t.grid.Purposes[i]
 		var rows []crawlerRow
 		for _, fold := range purpose.Folds {
-			row := crawlerRow{kind: foldRow, purpose: purpose, fold: fold}
+			row := crawlerRow{kind: foldRow, purpose: purpose, Fold: fold}
 			if row.canOpen() {
 				row.opener = row.first().Agent.Token
 			}
@@ -201,15 +181,16 @@ func (t *crawlersTab) relist() {
 			}
 		}
 		if rows != nil {
-			t.rows = append(append(t.rows, crawlerRow{kind: purposeRow, purpose: purpose}), rows...)
+			heading := crawlerRow{purposeRow, purpose, view.Fold{Members: purpose.Members, Visits: purpose.Visits}, ""}
+			t.rows = append(append(t.rows, heading), rows...)
 		}
 	}
 }
 
 func memberRows(folded crawlerRow, query string) (rows []crawlerRow) {
-	for i, c := range folded.fold.Members {
+	for i, c := range folded.Members {
 		if query == "" || closenessOf(c.Agent, query) != unrelated || query == c.Agent.Purpose.Word() {
-			alone := view.Fold{Members: folded.fold.Members[i : i+1], Visits: c.Visits}
+			alone := view.Fold{Members: folded.Members[i : i+1], Visits: c.Visits}
 			rows = append(rows, crawlerRow{memberRow, folded.purpose, alone, folded.opener})
 		}
 	}

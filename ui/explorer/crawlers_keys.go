@@ -21,9 +21,9 @@ func (t *crawlersTab) subject() subject {
 	case !ok, row.kind == purposeRow && row.purpose.Purpose == robots.Other: // these share no purpose
 		return subject{}
 	case row.kind == purposeRow:
-		return subject{crawlers: view.AgentsOf(row.members())}
+		return subject{crawlers: view.AgentsOf(row.Members)}
 	}
-	return subject{crawlers: view.AgentsOf(row.members()), line: explain.GroupLine(row.first().Matcher)}
+	return subject{crawlers: view.AgentsOf(row.Members), line: explain.GroupLine(row.first().Matcher)}
 }
 
 func (t *crawlersTab) Bindings() []widget.Binding {
@@ -37,7 +37,7 @@ func (t *crawlersTab) Bindings() []widget.Binding {
 		foldHint = "fold"
 	}
 	crawlers := t.subject().crawlers
-	return t.Filtered(t.Keys("",
+	return t.Filtered(t.Keys(
 		widget.Act("enter", foldHint, "show the crawlers of the row, or fold them", t.toggle).
 			When(folds && t.Filter() == "" && t.foldsOf(row) != nil),
 		widget.Bind("enter", cellHint, "open the cell, as this crawler sees it", t.openCell).When(ok && !folds),
@@ -75,14 +75,14 @@ func (t *crawlersTab) openCell() tea.Cmd {
 
 // openRequests lists the URLs behind a count of hits, which may be those of several crawlers.
 func (t *crawlersTab) openRequests(row crawlerRow) tea.Cmd {
-	v, agents := t.grid.View, view.AgentsOf(row.members())
-	subject, hits, has := "requested by "+words.Agents(agents, 1), row.visits().Hits, anyRequest
+	v, agents := t.grid.View, view.AgentsOf(row.Members)
+	subject, hits, has := "requested by "+words.Agents(agents, 1), row.Hits, anyRequest
 	if t.column == explain.BlockedHitsColumn(t.grid) {
 		if view.RulesForLogs(v.Judge.File()) == nil {
 			t.Say(term.Info, "It is not known which requests were blocked, as robots.txt cannot be read.")
 			return nil
 		}
-		subject, hits, has = "blocked, and "+subject, row.visits().BlockedHits, (*traffic.Judged).IsBlocked
+		subject, hits, has = "blocked, and "+subject, row.BlockedHits, (*traffic.Judged).IsBlocked
 	}
 	if hits == 0 {
 		t.Say(term.Info, "These logs have no such request.")
@@ -113,10 +113,10 @@ func (t *crawlersTab) isOpen(row crawlerRow) bool {
 
 func (t *crawlersTab) toggle() {
 	row, _ := t.selected()
-	open := !t.isOpen(row)
+	open, name := !t.isOpen(row), t.selectedName()
 	for _, token := range t.foldsOf(row) {
 		t.opened[token] = open
 	}
 	t.relist()
-	t.choose(row.name())
+	t.choose(name)
 }

@@ -12,7 +12,7 @@ import (
 )
 
 func (t *crawlersTab) Arrange(area widget.Rect) {
-	rows := widget.Rows{Count: len(t.rows), Row: t.row, Details: t.describe, Split: t.split}
+	rows := widget.Rows{Count: len(t.rows), Row: t.row, Details: t.describe, Split: t.split, IsPending: t.grid == nil}
 	rows.Heading = t.FilterLine(&t.Theme, area, "a crawler, an operator or a purpose")
 	if !t.view.Crawl.Probe.Exists() && !t.probeKey().Disabled {
 		const offer = "The server may still refuse a crawler. To find out, press ? and type probe."
@@ -22,7 +22,6 @@ func (t *crawlersTab) Arrange(area widget.Rect) {
 		rows.Heading = append(rows.Heading, t.Info("Judging the site for every crawler…"))
 	} else {
 		t.layOutColumns(area.TextWidth() - t.serverWidth())
-		rows.Empty = t.noMatch
 	}
 	t.Show(area, rows)
 }
@@ -59,10 +58,7 @@ func (t *crawlersTab) layOutColumns(width int) {
 
 func (t *crawlersTab) describe(area widget.Rect) (lines []string) {
 	width := area.TextWidth()
-	row, ok := t.selected()
-	if !ok {
-		return nil
-	}
+	row := t.rows[t.List.Cursor]
 	say := func(paint term.Paint, sentences ...string) {
 		if joined := strings.TrimSpace(strings.Join(sentences, " ")); joined != "" {
 			lines = append(lines, widget.Wrap(paint, joined, width)...)
@@ -71,11 +67,11 @@ func (t *crawlersTab) describe(area widget.Rect) (lines []string) {
 	if row.kind == purposeRow {
 		say(term.Plain, explain.PurposeMeaning(row.purpose.Purpose), explain.PurposeSentence(row.purpose))
 	} else {
-		say(t.Strong, explain.CellSentence(t.grid, row.fold, t.column))
+		say(t.Strong, explain.CellSentence(t.grid, row.Fold, t.column))
 		lines = append(lines, t.describeServer(row, width)...)
-		say(term.Plain, explain.GroupSentences(t.grid, row.fold)...)
+		say(term.Plain, explain.GroupSentences(t.grid, row.Fold)...)
 	}
-	say(term.Plain, explain.CaveatSentence(t.grid, row.members(), 2))
+	say(term.Plain, explain.CaveatSentence(t.grid, row.Members, 2))
 	lines = append(lines, t.describeVisits(row, width)...)
 	if row.kind != purposeRow && row.first().IsManaged {
 		say(t.Warning, "Cloudflare adds this group to the file, so it can be changed only in Cloudflare's settings.")
@@ -84,7 +80,7 @@ func (t *crawlersTab) describe(area widget.Rect) (lines []string) {
 	if area.X > 0 { // a side pane has room for all
 		mostNamed = mostAgents
 	}
-	switch members := row.members(); {
+	switch members := row.Members; {
 	case row.canOpen() && !t.isOpen(row):
 		say(t.Muted, "They are "+words.Agents(view.AgentsOf(members), mostNamed)+".")
 	case row.canOpen():
@@ -98,13 +94,13 @@ func (t *crawlersTab) describe(area widget.Rect) (lines []string) {
 }
 
 func (t *crawlersTab) describeVisits(row crawlerRow, width int) (lines []string) {
-	logs, visits := t.grid.View.Traffic, row.visits()
+	logs, visits := t.grid.View.Traffic, row.Visits
 	if logs == nil || visits.Hits == 0 {
 		return nil
 	}
 	if row.kind == purposeRow || !t.isOnVisits() {
 		who := "They"
-		if len(row.members()) == 1 {
+		if len(row.Members) == 1 {
 			who = "It"
 		}
 		lines = term.Wrap(explain.VisitsSentence(who, visits), width)
@@ -144,8 +140,8 @@ func (t *crawlersTab) row(i, _ int) string {
 	if row.kind == purposeRow {
 		return layout.Purpose(row.purpose, selected)
 	}
-	line := layout.Fold(t.lead(row), row.fold, selected)
-	return t.withServer(line, t.ServerCell(&t.view.Crawl.Probe, row.members()))
+	line := layout.Fold(t.lead(row), row.Fold, selected)
+	return t.withServer(line, t.ServerCell(&t.view.Crawl.Probe, row.Members))
 }
 
 // serverWidth is the room for the column of a probe, if there was one.
@@ -166,7 +162,7 @@ func (t *crawlersTab) withServer(line, cell string) string {
 // describeServer has what a probe found for the row.
 func (t *crawlersTab) describeServer(row crawlerRow, width int) (lines []string) {
 	var tokens []string
-	for _, c := range row.members() {
+	for _, c := range row.Members {
 		tokens = append(tokens, c.Agent.Token)
 	}
 	for _, fact := range explain.ServerFacts(t.view, tokens) {

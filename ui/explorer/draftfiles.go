@@ -200,18 +200,16 @@ func (f *draftFiles) ask(next widget.Outcome, preview []string, warning string) 
 		}
 		return f.savedTo(draft.Disk{Path: name}, isLive, file, next)
 	}
-	d.session.AskToSave(widget.SavePrompt{
+	prompt := widget.SavePrompt{
 		Heading: "Save the draft", Name: cmp.Or(f.disk.Path, "robots.txt"),
 		Advice: "A name that ends in .patch gets a unified diff.",
 		Check:  refusing(d.session.inputs.Except(served.Path, d.session.site.Robots.Path, f.disk.Path)),
 		Save:   write, Saved: saved, Preview: preview, Warning: warning,
-		Direct: func(name string) (tea.Cmd, bool) {
-			if name != f.disk.Path {
-				return nil, false
-			}
-			return f.write(next), true
-		},
-	})
+	}
+	if f.disk.Path != "" {
+		prompt.InPlace = func() tea.Cmd { return f.write(next) }
+	}
+	d.session.AskToSave(prompt)
 }
 
 func (f *draftFiles) savedTo(disk draft.Disk, isLive bool, file *robots.File, next widget.Outcome) tea.Cmd {

@@ -70,7 +70,7 @@ func (v *findingView) Bindings() []widget.Binding {
 		}
 		return v.ask(openPage{url: e.From})
 	}
-	return v.Keys("",
+	return v.Keys(
 		widget.Bind("enter", "open", "open the page, the sitemap or the line", open),
 		widget.Offer("open the source: the page or sitemap that names this URL", openSource).When(e.From != ""))
 }

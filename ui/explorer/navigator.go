@@ -40,8 +40,6 @@ type listTab struct {
 
 func (t *listTab) enter() { t.IsTyping = false }
 
-func (t *listTab) noMatch(int) []string { return []string{t.Muted(widget.NoMatch)} }
-
 // navigator holds the tabs, knows which is on screen, and remembers the way back.
 type navigator struct {
 	rules    *rulesTab

@@ -16,23 +16,21 @@ import (
 type newFileDialog struct {
 	screen
 	widget.DetailList
-	create   func(general *robots.File, wishes []policy.Wish) tea.Cmd
-	purposes []robots.Purpose
-	blocked  map[robots.Purpose]bool
+	create  func(general *robots.File, wishes []policy.Wish) tea.Cmd
+	blocked map[robots.Purpose]bool
 }
 
 func askForNewFile(s *widget.Screen, create func(*robots.File, []policy.Wish) tea.Cmd) {
-	blocked := map[robots.Purpose]bool{}
-	s.Push(&newFileDialog{screen: screenOf(s), create: create, purposes: robots.Purposes(), blocked: blocked})
+	s.Push(&newFileDialog{screen: screenOf(s), create: create, blocked: map[robots.Purpose]bool{}})
 }
 
 func (d *newFileDialog) Title() string { return "A new robots.txt" }
 func (d *newFileDialog) Size(widest int) (width, height int) {
-	return min(widget.DialogWidth, widest), len(d.purposes) + 7
+	return min(widget.DialogWidth, widest), len(robots.Purposes()) + 7
 }
 
 func (d *newFileDialog) Bindings() []widget.Binding {
-	purpose := d.purposes[d.List.Cursor]
+	purpose := robots.Purposes()[d.List.Cursor]
 	return append(d.List.Keys("choose"),
 		widget.Act("b", "block or allow", "block the crawlers, or allow them again", func() {
 			d.blocked[purpose] = !d.blocked[purpose]
@@ -44,12 +42,12 @@ func (d *newFileDialog) Bindings() []widget.Binding {
 func (d *newFileDialog) Arrange(area widget.Rect) {
 	d.Show(area, widget.Rows{
 		Heading: []string{"Which crawlers may fetch your pages?", ""},
-		Count:   len(d.purposes), Row: d.row, Details: d.describe, Split: widget.Below(4),
+		Count:   len(robots.Purposes()), Row: d.row, Details: d.describe, Split: widget.Below(4),
 	})
 }
 
 func (d *newFileDialog) row(i, width int) string {
-	purpose, name := d.purposes[i], "All other crawlers"
+	purpose, name := robots.Purposes()[i], "All other crawlers"
 	if purpose != robots.Other {
 		name = explain.PurposeTitle(purpose) + d.Muted(" ("+text.Number(len(purpose.Agents()))+")")
 	}
@@ -59,7 +57,7 @@ func (d *newFileDialog) row(i, width int) string {
 
 func (d *newFileDialog) describe(area widget.Rect) []string {
 	about := "The * group speaks to every crawler that the file does not name."
-	if purpose := d.purposes[d.List.Cursor]; purpose != robots.Other {
+	if purpose := robots.Purposes()[d.List.Cursor]; purpose != robots.Other {
 		about = explain.PurposeMeaning(purpose) + " They are " + words.Agents(purpose.Agents(), 3) + "."
 	}
 	return term.Wrap(about, area.TextWidth())
@@ -72,7 +70,7 @@ func (d *newFileDialog) submit() tea.Cmd {
 		general = "User-agent: *\nDisallow: /\n"
 	}
 	var wishes []policy.Wish
-	for _, purpose := range d.purposes {
+	for _, purpose := range robots.Purposes() {
 		if purpose != robots.Other {
 			wishes = append(wishes, policy.Wish{Agents: purpose.Agents(), Allow: !d.blocked[purpose]})
 		}

@@ -49,7 +49,7 @@ func (o *overviewTab) subject() subject { return widget.Selected(&o.List, o.rows
 func (o *overviewTab) Bindings() []widget.Binding {
 	row := widget.Selected(&o.List, o.rows)
 	open := widget.Bind("enter", cmp.Or(row.hint, "open"), "open the row", row.open).When(row.open != nil)
-	keys := o.Filtered(o.Keys("", open)...)
+	keys := o.Filtered(o.Keys(open)...)
 	for i, key := range keys {
 		switch {
 		case key.Disabled:
@@ -118,7 +118,7 @@ func (o *overviewTab) Arrange(area widget.Rect) {
 	o.keepSelection(before, area.Height)
 	o.Show(area, widget.Rows{
 		Heading: o.FilterLine(&o.Theme, area, "a path, a row's words, gptbot /blog/, or block AI training"),
-		Count:   len(o.rows), Details: o.describe, Split: split, Empty: o.noMatch,
+		Count:   len(o.rows), Details: o.describe, Split: split,
 		Row:   func(i, _ int) string { return o.rows[i].line },
 		Skips: func(i int) bool { return o.rows[i].open == nil },
 	})

@@ -25,8 +25,7 @@ func (o *overviewTab) summary(hasRoom bool) []overviewRow {
 	if hasRoom {
 		gap = []overviewRow{{}}
 	}
-	rules := []overviewRow{o.robotsRow()}
-	rules = append(rules, o.scriptRows()...)
+	rules := append([]overviewRow{o.robotsRow()}, o.scriptRows()...)
 	switch {
 	case o.view.Len == 0:
 		advice := o.paragraph(o.Strong("Pages"), o.Tone(term.Neutral), o.emptyAdvice())

@@ -1,6 +1,8 @@
 package explorer
 
 import (
+	"cmp"
+
 	"robotscope/internal/analyse/view"
 	"robotscope/internal/base/text"
 	"robotscope/internal/gather/crawl"
@@ -36,9 +38,7 @@ func linksOf(v *view.View, chain *view.Chain, inspection *crawl.Inspection) page
 	}
 	texts := map[string]string{}
 	for _, link := range inspection.Page.Links {
-		if texts[link.URL] == "" {
-			texts[link.URL] = link.Text
-		}
+		texts[link.URL] = cmp.Or(texts[link.URL], link.Text)
 	}
 	add := func(link pageLink) {
 		link.isOwn = v.Address.IsOwn(link.url)

@@ -228,7 +228,3 @@ func (p *pagesTab) fold(s selection) {
 		p.List.MoveTo(line)
 	}
 }
-
-func (p *pagesTab) sortBy(order view.Order) {
-	p.wanted = &pageQuery{p.wanted.filter, p.wanted.pick, order}
-}

@@ -27,7 +27,7 @@ func (p *pagesTab) Bindings() []widget.Binding {
 		widget.Bind("esc", "back", "go back to where you came from", p.asking(goBack{})).
 			When(!p.IsTyping && p.asked && p.canGoBack),
 		widget.Act("esc", "clear", "clear the filter", clearFilter).When(p.IsTyping || isNarrowed && !p.asked),
-	}, p.Filtered(p.Keys("", slices.Concat(p.rowBindings(), p.listBindings())...)...)...)
+	}, p.Filtered(p.Keys(slices.Concat(p.rowBindings(), p.listBindings())...)...)...)
 }
 
 func (p *pagesTab) rowBindings() []widget.Binding {
@@ -65,7 +65,7 @@ func (p *pagesTab) listBindings() []widget.Binding {
 			p.asking(exportURLs{p.listed.Listing})).Needs(p.listed.Len() > 0, "The list is empty."),
 	}
 	for _, order := range view.Orders(p.view) {
-		sort := widget.Then(func() { p.sortBy(order) })
+		sort := widget.Then(func() { p.wanted = &pageQuery{p.wanted.filter, p.wanted.pick, order} })
 		keys = append(keys, widget.Offer("sort "+order.String(), sort).When(order != p.wanted.order))
 	}
 	explainFilter := func() { p.Read("The terms of a filter", p.filterTerms) }

@@ -1,6 +1,7 @@
 package explorer
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
@@ -29,7 +30,7 @@ func (p *pagesTab) Arrange(area widget.Rect) {
 	}
 	p.Show(area, widget.Rows{
 		Heading: []string{p.QueryLine(&p.Theme, area, label, placeholder, p.tally())},
-		Count:   p.rowCount(), Row: p.row, Details: p.describe, IsDim: p.IsTyping,
+		Count:   p.rowCount(), Row: p.row, Details: p.describe, DescribesNone: true, IsDim: p.IsTyping,
 		Empty: func(width int) []string { return append([]string{""}, widget.Wrap(term.Plain, p.whyNone(), width)...) },
 		Split: widget.ByNeed(detailLines, max(columns, roomForColumns+4)),
 	})
@@ -122,10 +123,7 @@ func (p *pagesTab) pageRow(indent string, node view.Node, width int) string {
 	switch {
 	case !p.flat:
 		folder := p.listed.Folder(node.Folder)
-		name = strings.TrimPrefix(robots.Path(widget.Clip(page.Path)), folder.Path)
-		if name == "" {
-			name = "./"
-		}
+		name = cmp.Or(strings.TrimPrefix(robots.Path(widget.Clip(page.Path)), folder.Path), "./")
 	case !page.IsOwn() || name == "":
 		name = page.URL()
 	}
@@ -156,16 +154,15 @@ func (s *state) pageState(page *view.Page) (sign, remark string) {
 }
 
 func (s *state) indexingState(indexing view.Indexing) (sign, remark string) {
-	if indexing.Reason == view.NotAPage {
-		return s.Muted("·"), s.Muted(words.Label(indexing))
-	}
-	switch indexing.Indexable {
-	case site.Yes:
-		return s.Sign(site.Yes), s.Muted(words.Label(indexing))
-	case site.No:
-		return s.Warning("!"), s.Warning(words.Label(indexing))
+	switch label := words.Label(indexing); {
+	case indexing.Reason == view.NotAPage:
+		return s.Muted("·"), s.Muted(label)
+	case indexing.Indexable == site.Yes:
+		return s.Sign(site.Yes), s.Muted(label)
+	case indexing.Indexable == site.No:
+		return s.Warning("!"), s.Warning(label)
 	default:
-		return s.Sign(site.Unknown), s.Warning(words.Label(indexing))
+		return s.Sign(site.Unknown), s.Warning(label)
 	}
 }
 

@@ -59,7 +59,7 @@ func (p *parameterPane) Bindings() []widget.Binding {
 	}
 	block := p.asking(blockParameter{p.foundIn, parameter})
 	canBeNamed := traffic.ParameterRules(parameter.Name, false) != nil
-	return p.Filtered(p.Keys("", widget.OnlyWhen(parameter.Name != "",
+	return p.Filtered(p.Keys(widget.OnlyWhen(parameter.Name != "",
 		widget.Bind("enter", "list URLs", "list the URLs that have the parameter", p.asking(urls)),
 		p.editing(widget.Bind("b", "block", "block exactly this parameter in the draft", block)).
 			Needs(canBeNamed, "A rule cannot name a parameter that has * or $ in it."),
@@ -73,7 +73,7 @@ func (p *parameterPane) Arrange(area widget.Rect) {
 	row := func(i, width int) string { return p.row(&shown[i], width) }
 	rows := widget.Rows{
 		Heading: []string{p.Info("Counting the parameters…"), ""},
-		Count:   count, Row: row, Details: p.describe, Split: widget.After(count, detailLines),
+		Count:   count, Row: row, Details: p.describe, Split: widget.After(count, detailLines), IsPending: p.foundIn == nil,
 	}
 	if p.foundIn != nil {
 		rows.Heading[0] = p.Strong(text.Count(count, "query parameter")) +
@@ -130,9 +130,6 @@ func (p *parameterPane) whyNone() string {
 func (p *parameterPane) describe(area widget.Rect) []string {
 	const mostExamples = 20
 	parameter, width := p.selected(), area.TextWidth()
-	if parameter.Name == "" {
-		return nil
-	}
 	v := p.foundIn
 	agent := text.Safe(v.Judge.Agent.Token)
 	allowed := "none"

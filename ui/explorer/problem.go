@@ -47,7 +47,7 @@ func (v *problemView) subject() subject {
 }
 
 func (v *problemView) Bindings() []widget.Binding {
-	return v.Keys("", v.findingKey(widget.Selected(&v.List, v.problem.Findings), v.of))
+	return v.Keys(v.findingKey(widget.Selected(&v.List, v.problem.Findings), v.of))
 }
 
 func (v *problemView) Arrange(area widget.Rect) {

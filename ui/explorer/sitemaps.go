@@ -59,7 +59,7 @@ func (s *state) sitemapIndex(url string) int {
 func (t *sitemapsTab) Bindings() []widget.Binding {
 	file := t.file(t.List.Cursor)
 	listed := showURLs{query: view.Term("in", file.URL)}
-	return t.Filtered(t.Keys("", widget.Bind("enter", "list URLs", "list the sitemap's URLs", t.asking(listed)).
+	return t.Filtered(t.Keys(widget.Bind("enter", "list URLs", "list the sitemap's URLs", t.asking(listed)).
 		Needs(file.Pages+len(file.Children) > 0, "This sitemap lists no URLs."))...)
 }
 
@@ -74,7 +74,7 @@ func (t *sitemapsTab) Arrange(area widget.Rect) {
 	split := widget.ByNeed(detailLines, max(t.longestSitemap+sitemapColumns, roomForColumns+2))
 	rows := widget.Rows{
 		Heading: t.FilterLine(&t.Theme, area, "a part of a sitemap's name"),
-		Count:   len(t.rows), Row: t.row, Details: t.describe, Empty: t.noMatch,
+		Count:   len(t.rows), Row: t.row, Details: t.describe,
 		Split: widget.Snug(max(len(t.rows), detailLines), split),
 	}
 	if len(t.sitemapOrder) == 0 {
@@ -85,9 +85,6 @@ func (t *sitemapsTab) Arrange(area widget.Rect) {
 
 func (t *sitemapsTab) describe(area widget.Rect) []string {
 	file, width := t.file(t.List.Cursor), area.TextWidth()
-	if file.URL == "" {
-		return nil
-	}
 	return append(widget.Wrap(t.Strong, file.URL, width), t.clippedFacts(explain.SitemapFacts(file), width)...)
 }
 

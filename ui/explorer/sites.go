@@ -178,5 +178,5 @@ func (p *sitesPane) Bindings() []widget.Binding {
 	for i, order := range p.orders {
 		keys = append(keys, widget.Offer("sort "+order.Name, widget.Then(func() { p.order = i })).When(i != p.order))
 	}
-	return p.Filtered(p.Keys("", keys...)...)
+	return p.Filtered(p.Keys(keys...)...)
 }

@@ -43,12 +43,6 @@ func (p *sitesPane) Arrange(area widget.Rect) {
 			}
 			return p.line(columns, p.Layout.Cells(row.Brief), width)
 		},
-		Empty: func(int) []string {
-			if p.shown.filter == "" {
-				return nil // the first listing is on its way
-			}
-			return []string{p.Muted(widget.NoMatch)}
-		},
 	})
 }
 
@@ -71,9 +65,6 @@ func (p *sitesPane) line(columns []document.Column, cells []document.Text, width
 }
 
 func (p *sitesPane) describe(area widget.Rect) []string {
-	if len(p.shown.sites) == 0 {
-		return nil
-	}
 	row, isDone := p.row(p.selected())
 	width := area.TextWidth()
 	lines := widget.Wrap(p.Strong, row.Name, width)

@@ -81,7 +81,7 @@ func (p *trafficPane) Bindings() []widget.Binding {
 		agent := p.config.Roster.Agent(crawler.Key)
 		return p.asking(seeAs{agent}, showRequested(subject, p.view.Traffic, p.rules(), by, has))
 	}
-	return p.Filtered(p.Keys("", widget.OnlyWhen(crawler.Hits > 0,
+	return p.Filtered(p.Keys(widget.OnlyWhen(crawler.Hits > 0,
 		widget.Bind("enter", "list URLs", "see the site as this crawler, and list the URLs that it requested",
 			opens("requests", anyRequest)),
 		widget.Offer("list the blocked URLs that it requested",
@@ -109,19 +109,15 @@ func (p *trafficPane) Arrange(area widget.Rect) {
 			p.lines, p.laidOut, p.forWidth = document.Lines(p.Theme.Palette, width, *counted.table), counted.table, width
 		}
 		rows.Heading = append(rows.Heading, p.lines[0])
-		rows.Empty = func(int) []string { return []string{p.Muted("No crawler's request for this site is in these logs.")} }
 	}
-	if p.Filter() != "" {
-		rows.Empty = p.noMatch
+	if counted.table != nil && p.Filter() == "" {
+		rows.Empty = func(int) []string { return []string{p.Muted("No crawler's request for this site is in these logs.")} }
 	}
 	p.Show(area, rows)
 }
 
 func (p *trafficPane) describe(area widget.Rect) []string {
 	crawler, width := p.selected(), area.TextWidth()
-	if crawler.Hits == 0 {
-		return nil
-	}
 	reading, days := p.view.Traffic.Reading, p.view.Traffic.HitsByDay(traffic.Choice{Crawlers: []string{crawler.Key}})
 	lines := []string{p.Strong(text.Safe(crawler.Key)) + p.Muted("  "+explain.WhoIs(p.config.Roster.Agent(crawler.Key)))}
 	lines = append(lines, p.tallChart(days, reading.Period, width)...)

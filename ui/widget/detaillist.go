@@ -24,13 +24,15 @@ type Rows struct {
 	Row     func(i, width int) string
 	// Skips, if it is set, says which rows cannot be selected. One row at least must be left.
 	Skips func(i int) bool
-	// Empty stands in the list's place while it has no rows.
+	// Empty stands in the list's place while it has no rows. If it is nil, a filter that leaves none says so.
 	Empty func(width int) []string
-	// Details describes the selection. It is called for an empty list too.
-	Details func(area Rect) []string
-	Title   func() string // of the details, where they are below the list; may be nil
-	Split   Split
-	IsDim   bool // the keys are not for the list now
+	// Details describes the selection. For an empty list it is called only with DescribesNone.
+	Details       func(area Rect) []string
+	DescribesNone bool
+	Title         func() string // of the details, where they are below the list; may be nil
+	Split         Split
+	IsDim         bool // the keys are not for the list now
+	IsPending     bool // the rows are still being worked out, so an empty list says nothing
 }
 
 // Show lays the rows out.
@@ -43,7 +45,7 @@ func (l *DetailList) Show(area Rect, rows Rows) {
 		l.skip()
 	}
 	var lines []string
-	if details.Width > 0 {
+	if details.Width > 0 && (rows.Count > 0 || rows.DescribesNone) {
 		lines = rows.Details(details)
 	}
 	l.Details.Show(details, lines)
@@ -72,6 +74,8 @@ func (l *DetailList) Draw(c *Canvas) {
 	c.Text(l.heading, l.rows.Heading...)
 	if l.List.Count == 0 && l.rows.Empty != nil {
 		c.Text(l.List.Rect, l.rows.Empty(l.List.TextWidth())...)
+	} else if l.List.Count == 0 && l.Filter() != "" && !l.rows.IsPending {
+		c.Text(l.List.Rect, c.Muted(NoMatch))
 	}
 	l.List.Draw(c, !l.rows.IsDim, l.rows.Row)
 	if l.Details.Width > 0 && l.List.Count+l.Details.Count > 0 {
@@ -105,8 +109,8 @@ func (l *DetailList) QueryLine(t *Theme, area Rect, label, placeholder, remark s
 }
 
 // Keys puts a pane's own keys between those that move the list and those that scroll the details.
-func (l *DetailList) Keys(hint string, own ...Binding) []Binding {
-	return slices.Concat(l.List.Keys(hint), own, l.Details.SideKeys())
+func (l *DetailList) Keys(own ...Binding) []Binding {
+	return slices.Concat(l.List.Keys(""), own, l.Details.SideKeys())
 }
 
 // Selected is the row under a list's cursor, or else the zero value.

@@ -20,7 +20,7 @@ type Dialog interface {
 // DialogWidth suits a question. Long texts get readingWidth.
 const DialogWidth, readingWidth = 64, 90
 
-// textDialog is a dialog that is as tall as its lines. The dialogs that embed it add their keys.
+// textDialog is text to scroll through, and is as tall as its lines. The dialogs that embed it have their own keys.
 type textDialog struct {
 	screen *Screen
 	title  string
@@ -40,15 +40,12 @@ func (d *textDialog) Size(widest int) (width, height int) {
 	return width, len(d.lines(Rect{Width: width}))
 }
 
-// reader is a dialog with text to scroll through.
-type reader struct{ textDialog }
-
 // Read opens a dialog with text to scroll through.
 func (s *Screen) Read(title string, lines func(area Rect) []string) {
-	s.Push(&reader{textDialog{screen: s, title: title, width: readingWidth, lines: lines}})
+	s.Push(&textDialog{screen: s, title: title, width: readingWidth, lines: lines})
 }
 
-func (d *reader) Bindings() []Binding {
+func (d *textDialog) Bindings() []Binding {
 	return append(d.pager.Keys("scroll"), Act("esc enter", "close", "close", d.screen.Pop))
 }
 

@@ -194,12 +194,7 @@ func (e *Editor) startTyping(before Version, content string) {
 		e.typed = true
 		return e.Changed(e.Current())
 	}
-	e.Input.paste = func(pasted string) (tea.Cmd, bool) {
-		if !strings.ContainsAny(pasted, "\r\n") {
-			return nil, false
-		}
-		return e.pasteInLine(pasted), true
-	}
+	e.Input.pasteLines = e.pasteInLine
 }
 
 // pastedLines splits pasted text at any kind of line end.

@@ -1,6 +1,8 @@
 package widget
 
 import (
+	"strings"
+
 	"charm.land/bubbles/v2/textinput"
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
@@ -11,10 +13,10 @@ import (
 // Field is one line of typed text. textinput does the editing; the drawing is
 // done here, so that the real cursor is right after wide letters and scrolling.
 type Field struct {
-	input   textinput.Model
-	area    Rect
-	Changed func() tea.Cmd               // called after each change, if set
-	paste   func(string) (tea.Cmd, bool) // may take over a paste
+	input      textinput.Model
+	area       Rect
+	Changed    func() tea.Cmd       // called after each change, if set
+	pasteLines func(string) tea.Cmd // if set, it takes over a paste that has a line end
 	// SharesKeys lets the tab numbers and ? work while the field is empty, or its text is selected.
 	SharesKeys bool
 	isSelected bool
@@ -44,10 +46,8 @@ func (f *Field) Set(value string) {
 func (f *Field) Select() { f.isSelected = true }
 
 func (f *Field) update(msg tea.Msg) tea.Cmd {
-	if pasted, ok := msg.(tea.PasteMsg); ok && f.paste != nil {
-		if cmd, taken := f.paste(pasted.Content); taken {
-			return cmd
-		}
+	if pasted, ok := msg.(tea.PasteMsg); ok && f.pasteLines != nil && strings.ContainsAny(pasted.Content, "\r\n") {
+		return f.pasteLines(pasted.Content)
 	}
 	before := f.Value()
 	if key, isKey := msg.(tea.KeyPressMsg); f.isSelected && (!isKey || key.Text != "") {

@@ -49,8 +49,7 @@ func (f *Frame) frame() string {
 	if d := f.dialog(); d != nil {
 		f.overlay(lines, d)
 	}
-	footer := f.footer(footerHints(f.Bindings(), f.Translate), f.width)
-	return strings.Join(append(lines, Fit(footer, f.width)), "\n")
+	return strings.Join(append(lines, Fit(f.footer(), f.width)), "\n")
 }
 
 // overlay fades the lines of a frame, and puts a dialog in the place of some. It

@@ -25,7 +25,7 @@ func TestEveryMessageIsTranslated(t *testing.T) {
 		paletteTitle, paletteHint, noAction, tooSmall, idleKey,
 		unfitLine, editorFailed, editorFailedAfterSaving, editorUnchanged, editorSavedAgain,
 	}
-	for _, b := range new(reader).Bindings() {
+	for _, b := range new(textDialog).Bindings() {
 		labels = append(labels, b.Hint, b.Help)
 	}
 	for _, lang := range language.All()[1:] {

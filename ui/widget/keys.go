@@ -121,62 +121,46 @@ func find(bindings []Binding, key string) (Binding, bool) {
 	return Binding{}, false
 }
 
-// Where the footer is short, the pinned keys stay, then the main ones, and then the others from the left.
-var (
-	pinnedKeys = []string{"w", "q", "?"}
-	mainKeys   = []string{"enter", "f", "b", "/"}
+// footerRank says which keys stay where the footer is short.
+type footerRank uint8
+
+const (
+	pinnedKey footerRank = iota // it is shown even without room
+	mainKey
+	otherKey
 )
 
-// footerHint is one key in the footer.
-type footerHint struct {
-	key, label     string
-	width          int // with the gap after it
-	pinned, isMain bool
+func rankOf(key string, isLast bool) footerRank {
+	switch {
+	case isLast, slices.Contains([]string{"w", "q", "?"}, key):
+		return pinnedKey
+	case slices.Contains([]string{"enter", "f", "b", "/"}, key):
+		return mainKey
+	default:
+		return otherKey
+	}
 }
 
-const footerGap = "  "
-
-// footerHints lists the keys that work now, each once.
-func footerHints(bindings []Binding, word func(string) string) []footerHint {
-	hints := make([]footerHint, 0, len(bindings))
-	for _, b := range offered(bindings) {
-		if b.Disabled || b.Hint == "" {
-			continue
-		}
-		key := b.Keys[0]
-		h := footerHint{key: keyLabel(key), label: word(b.Hint), pinned: slices.Contains(pinnedKeys, key)}
-		h.isMain = slices.Contains(mainKeys, key)
-		if key == "down" {
-			h.key = "↑↓"
-		}
-		h.width = ansi.StringWidth(h.key) + 1 + ansi.StringWidth(h.label) + len(footerGap)
-		hints = append(hints, h)
-	}
-	return hints
-}
-
-// footer shows as many hints as fit, and always the pinned ones and the last.
-func (t *Theme) footer(hints []footerHint, width int) string {
-	room := width + 1 // the last needs no gap
-	for i := range hints {
-		hints[i].pinned = hints[i].pinned || i == len(hints)-1
-		if hints[i].pinned {
-			room -= hints[i].width
-		}
-	}
-	for _, isMain := range []bool{true, false} {
-		for i, h := range hints {
-			if !h.pinned && h.isMain == isMain {
-				room -= h.width
-				hints[i].pinned = room >= 0
+// footer shows the keys that work now, each once. They get the room by rank, and then from the left.
+func (f *Frame) footer() string {
+	const gap = "  "
+	working := slices.DeleteFunc(offered(f.Bindings()), func(b Binding) bool { return b.Disabled || b.Hint == "" })
+	hints, room := make([]string, len(working)), f.width+1 // the last needs no gap
+	for rank := range otherKey + 1 {
+		for i, b := range working {
+			if rankOf(b.Keys[0], i == len(working)-1) != rank {
+				continue
+			}
+			key := keyLabel(b.Keys[0])
+			if b.Keys[0] == "down" {
+				key = "↑↓"
+			}
+			hint := f.Accent(key) + " " + f.Muted(f.Translate(b.Hint))
+			room -= ansi.StringWidth(hint) + len(gap)
+			if rank == pinnedKey || room >= 0 {
+				hints[i] = hint
 			}
 		}
 	}
-	fitting := make([]string, 0, len(hints))
-	for _, h := range hints {
-		if h.pinned {
-			fitting = append(fitting, t.Accent(h.key)+" "+t.Muted(h.label))
-		}
-	}
-	return " " + strings.Join(fitting, footerGap)
+	return " " + strings.Join(slices.DeleteFunc(hints, func(hint string) bool { return hint == "" }), gap)
 }

@@ -8,9 +8,9 @@ import (
 
 // Picker is a list that narrows as the user types, to choose one item from.
 type Picker[T any] struct {
-	Heading, Placeholder, Query string
-	Nothing                     string // stands in the place of an empty list
-	DetailLines                 int
+	Heading, Placeholder string
+	Nothing              string // stands in the place of an empty list
+	DetailLines          int
 	// Find lists the items for a query, and says which of them to select.
 	Find     func(query string) (items []T, selected int)
 	Row      func(item T, width int) string
@@ -20,7 +20,7 @@ type Picker[T any] struct {
 
 // Pick opens a picker.
 func Pick[T any](s *Screen, picker Picker[T]) {
-	d := &pickDialog[T]{picker: picker, screen: s, DetailList: DetailList{Query: NewField(picker.Query), IsTyping: true}}
+	d := &pickDialog[T]{picker: picker, screen: s, DetailList: DetailList{Query: NewField(""), IsTyping: true}}
 	d.Query.Changed = Then(func() { d.found, d.List.Cursor = picker.Find(strings.TrimSpace(d.Query.Value())) })
 	d.Query.Changed()
 	s.Push(d)
@@ -55,11 +55,6 @@ func (d *pickDialog[T]) Arrange(area Rect) {
 		Row:     func(i, width int) string { return d.picker.Row(d.found[i], width) },
 		Split:   Below(d.picker.DetailLines),
 		Empty:   func(int) []string { return []string{t.Muted(d.picker.Nothing)} },
-		Details: func(area Rect) []string {
-			if len(d.found) == 0 {
-				return nil
-			}
-			return d.picker.Describe(d.found[d.List.Cursor], area.TextWidth())
-		},
+		Details: func(area Rect) []string { return d.picker.Describe(d.found[d.List.Cursor], area.TextWidth()) },
 	})
 }

@@ -17,8 +17,8 @@ type SavePrompt struct {
 	Warning string
 	// Preview is lines that show what will be written.
 	Preview []string
-	// Direct may take over the saving under some name. It may be nil.
-	Direct func(name string) (cmd tea.Cmd, isTaken bool)
+	// InPlace, if it is set, takes over the saving under the name that was offered.
+	InPlace Outcome
 	// Check may refuse a name that exists. Otherwise the user is asked.
 	Check func(name string) error
 	// Save runs in the background. If it fails, the prompt comes back.
@@ -93,10 +93,8 @@ func (d *saveDialog) submit() tea.Cmd {
 		return Outcome(func() tea.Cmd { return d.finish(name, err) })
 	}
 	d.screen.Pop()
-	if d.Direct != nil {
-		if cmd, isTaken := d.Direct(name); isTaken {
-			return cmd
-		}
+	if d.InPlace != nil && name == d.Name {
+		return d.InPlace()
 	}
 	return func() tea.Msg {
 		if _, err := os.Lstat(name); err != nil {

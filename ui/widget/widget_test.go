@@ -39,7 +39,7 @@ func (content) Bindings() []widget.Binding        { return nil }
 func (content) Leave(next widget.Outcome) tea.Cmd { return next() }
 
 func (p *page) Arrange(area widget.Rect)   { p.Show(area, p.rows) }
-func (p *page) Bindings() []widget.Binding { return p.Keys("move", p.keys...) }
+func (p *page) Bindings() []widget.Binding { return p.Keys(p.keys...) }
 
 func showRows(t *testing.T, count int) (*page, *uitest.Driver) {
 	p := &page{screen: widget.NewScreen(t.Context(), widget.Look{Background: widget.Dark})}
