@@ -46,13 +46,13 @@ func (l *Logs) Err() error {
 // It gives nil if Err has a reason. If ctx ends, it gives what it has counted.
 func (l *Logs) Count(ctx context.Context) *traffic.Totals {
 	// A build may name its production host only in its sitemaps. They are read if a line names a host.
-	hosts := sync.OnceValue(func() ownHosts {
+	isOwnHost := sync.OnceValue(func() func(string) bool {
 		if l.site.Address().Open && !l.site.Snapshot().Loaded {
 			l.site.LoadSitemaps(ctx)
 		}
-		return hostsOf(l.site.Address())
+		return hostTest(l.site.Address())
 	})
-	return l.count(ctx, func(host string) bool { return hosts().include(host) })
+	return l.count(ctx, func(host string) bool { return isOwnHost()(host) })
 }
 
 func (l *Logs) count(ctx context.Context, isOwnHost func(host string) bool) *traffic.Totals {
@@ -93,18 +93,16 @@ func (l *Logs) rules() []*robots.File {
 	return slices.DeleteFunc(files, func(file *robots.File) bool { return file == nil })
 }
 
-// Restore joins totals that were counted earlier. Call it once the sitemaps and lists are in the store.
-func (l *Logs) Restore(ctx context.Context, totals *traffic.Totals) {
-	l.site.Report(totals.Reading.Diagnostics()...)
-	l.join(ctx, totals)
-}
-
-func (l *Logs) read(ctx context.Context) {
-	if l.site.Config.Options.Logs.Files == nil {
-		return
+// loadLogs joins the user's logs, or else those that the file holds. Call it once the sitemaps and lists are in.
+func (s *Study) loadLogs(ctx context.Context) {
+	totals := s.heldLogs
+	if s.Config.Options.Logs.Files != nil {
+		totals = s.Logs.count(ctx, hostTest(s.Address()))
+	} else if totals != nil {
+		s.Report(totals.Reading.Diagnostics()...)
 	}
-	if totals := l.count(ctx, hostsOf(l.site.Address()).include); totals != nil {
-		l.join(ctx, totals)
+	if totals != nil {
+		s.Logs.join(ctx, totals)
 	}
 }
 
@@ -129,18 +127,14 @@ func (l *Logs) join(ctx context.Context, totals *traffic.Totals) {
 	l.joined.Store(view.NewTraffic(totals, l.site.Snapshot()))
 }
 
-// ownHosts are the names of a site, as a log writes them.
-type ownHosts []string
-
-func hostsOf(address *site.Address) ownHosts {
-	var hosts ownHosts
+// hostTest knows the names of a site, as a log writes them. It takes every host for a source
+// that has no name, such as a lone robots.txt.
+func hostTest(address *site.Address) func(host string) bool {
+	var hosts []string
 	for _, origin := range address.Own {
 		if parsed, err := url.Parse(origin); err == nil {
 			hosts = append(hosts, strings.TrimSuffix(parsed.Hostname(), "."))
 		}
 	}
-	return hosts
+	return func(host string) bool { return len(hosts) == 0 || slices.Contains(hosts, host) }
 }
-
-// include takes every host for a source that has no name, such as a lone robots.txt.
-func (h ownHosts) include(host string) bool { return len(h) == 0 || slices.Contains(h, host) }

@@ -66,7 +66,7 @@ func (s *Study) RefuseFinished(ctx context.Context) error {
 	if s.hasNews() {
 		return nil
 	}
-	s.Saver.revert()
+	s.Saver.reverts.Store(true)
 	return fmt.Errorf("%s was finished on %s, so there is nothing to resume; "+
 		"save to a new file to see the site as it is now, or name this file as the SOURCE", s.Saver.Path(), held.Site.When())
 }

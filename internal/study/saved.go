@@ -103,12 +103,3 @@ func (s *Study) LoadAll(ctx context.Context) {
 		s.Recorder.ReadHome(ctx) // now in the crawler's name
 	}
 }
-
-// loadLogs takes the user's logs, or else those that the file holds.
-func (s *Study) loadLogs(ctx context.Context) {
-	if s.heldLogs != nil && s.Config.Options.Logs.Files == nil {
-		s.Logs.Restore(ctx, s.heldLogs)
-	} else {
-		s.Logs.read(ctx)
-	}
-}

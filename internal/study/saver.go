@@ -23,19 +23,14 @@ const (
 type Saver struct {
 	study *Study
 
-	mu     sync.Mutex
-	latest *saving
-	failed chan struct{} // closed and replaced when a write fails
-}
+	mu        sync.Mutex
+	path      string
+	stop      func() // returns when the latest file has ended
+	err       error
+	isWriting bool
+	failed    chan struct{} // closed and replaced when a write fails
 
-// saving is the writing of one file.
-type saving struct {
-	path    string
-	stop    context.CancelFunc
-	ended   chan struct{}
-	err     error       // guarded by Saver.mu
-	closed  bool        // likewise
-	reverts atomic.Bool // the file is to end as it was found
+	reverts atomic.Bool // Close is to leave a resumed file as it was
 }
 
 // ErrSaving refuses a second file for one study.
@@ -58,7 +53,7 @@ func (s *Saver) Start(path string) error {
 func (s *Saver) follow(file *saved.File) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.isWriting() {
+	if s.isWriting {
 		_ = file.Close()
 		return ErrSaving
 	}
@@ -70,17 +65,20 @@ func (s *Saver) follow(file *saved.File) error {
 		_ = file.Close()
 		return err
 	}
-	ctx, stop := context.WithCancel(context.Background())
-	run := &saving{path: file.Name(), stop: stop, ended: make(chan struct{})}
-	s.latest = run
-	go func() {
-		defer close(run.ended)
+	ctx, cancel := context.WithCancel(context.Background())
+	var writing sync.WaitGroup
+	s.path, s.err, s.isWriting = file.Name(), nil, true
+	s.stop = func() {
+		cancel()
+		writing.Wait()
+	}
+	writing.Go(func() {
 		err := s.keepWriting(ctx, file, writer)
-		if run.reverts.Load() {
+		if s.reverts.Load() {
 			err = file.Revert()
 		}
-		s.end(run, cmp.Or(err, file.Close()))
-	}()
+		s.end(cmp.Or(err, file.Close()))
+	})
 	return nil
 }
 
@@ -118,62 +116,42 @@ func (s *Saver) state() saved.State {
 	return state
 }
 
-func (s *Saver) end(run *saving, err error) {
+func (s *Saver) end(err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	run.err = err
-	run.closed = true
+	s.err, s.isWriting = err, false
 	if err != nil {
 		close(s.failed)
 		s.failed = make(chan struct{})
 	}
 }
 
-// isWriting needs mu.
-func (s *Saver) isWriting() bool { return s.latest != nil && !s.latest.closed }
-
 // watch reports whether a file is being written, and returns a channel that is closed when that fails.
 func (s *Saver) watch() (isWriting bool, failed <-chan struct{}) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.isWriting(), s.failed
+	return s.isWriting, s.failed
 }
 
 // Path is the latest file that saving was started to, or "".
 func (s *Saver) Path() string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.latest == nil {
-		return ""
-	}
-	return s.latest.path
+	return s.path
 }
 
 // Err says why saving has stopped, if it has. Start may then be called again.
 func (s *Saver) Err() error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.latest == nil {
-		return nil
-	}
-	return s.latest.err
-}
-
-// revert has Close leave a resumed file as it was.
-func (s *Saver) revert() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.latest.reverts.Store(true)
+	return s.err
 }
 
 // Close writes the rest and ends the file. It may be called again, or without a file.
 func (s *Saver) Close() error {
 	s.mu.Lock()
-	run := s.latest
+	stop := s.stop
 	s.mu.Unlock()
-	if run != nil {
-		run.stop()
-		<-run.ended
-	}
+	stop()
 	return s.Err()
 }

@@ -54,7 +54,7 @@ func Open(ctx context.Context, src source.Source, config site.Config) (*Study, e
 func newStudy(opened *site.Site, earlier crawl.Result) *Study {
 	s := &Study{Site: opened, Recorder: crawl.NewRecorder(opened, earlier), Logs: &Logs{site: opened}}
 	s.probing.turn = make(chan struct{}, 1)
-	s.Saver = &Saver{study: s, failed: make(chan struct{})}
+	s.Saver = &Saver{study: s, stop: func() {}, failed: make(chan struct{})}
 	return s
 }
 

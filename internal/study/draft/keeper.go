@@ -23,9 +23,9 @@ type Change struct {
 type Keeper struct {
 	path string // "" keeps nothing
 
+	writing sync.Mutex // held for a whole write, so that the writes keep their order
+
 	mu       sync.Mutex
-	idle     sync.Cond
-	writing  bool
 	next     func() error // the latest work that has not started
 	latest   func() error // the same, even after it is done
 	replaced []*Kept      // to delete after the next write
@@ -35,7 +35,6 @@ type Keeper struct {
 // NewKeeper keeps drafts in a source's folder, or nowhere if that is "".
 func NewKeeper(folder string) *Keeper {
 	k := new(Keeper)
-	k.idle.L = &k.mu
 	if folder != "" {
 		k.path = filepath.Join(folder, rand.Text()+keptEnding)
 	}
@@ -80,25 +79,7 @@ func (k *Keeper) queue(work func() error) {
 		}
 		return nil
 	}
-	if !k.writing {
-		k.writing = true
-		go k.write()
-	}
-}
-
-func (k *Keeper) write() {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	for k.next != nil {
-		work := k.next
-		k.next = nil
-		k.mu.Unlock()
-		err := work()
-		k.mu.Lock()
-		k.err = err
-	}
-	k.writing = false
-	k.idle.Broadcast()
+	go func() { _ = k.Flush() }() // the error is kept
 }
 
 // IsWorking reports whether there is a state folder, and the latest write to it succeeded.
@@ -110,12 +91,19 @@ func (k *Keeper) IsWorking() bool {
 
 // Flush waits until the latest change is written, and returns the error of that write.
 func (k *Keeper) Flush() error {
+	k.writing.Lock()
+	defer k.writing.Unlock()
+	k.mu.Lock()
+	work, err := k.next, k.err
+	k.next = nil
+	k.mu.Unlock()
+	if work != nil {
+		err = work()
+	}
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	for k.writing {
-		k.idle.Wait()
-	}
-	return k.err
+	k.err = err
+	return err
 }
 
 // Close is Flush for the end of the program. It writes the draft again, as
