@@ -20,9 +20,7 @@ type facts struct {
 	verdict       robots.Verdict
 	rule          robots.Rule // the one that decides, if any does
 	status        int
-	policy        robots.Policy
-	indexable     bool
-	isShell       bool
+	page          view.Indexing
 	blockedScript string // the first of its scripts that the crawler may not fetch
 }
 
@@ -44,12 +42,7 @@ func inspect(ctx context.Context, url string, agent robots.Agent, files []File) 
 		return facts{}, err
 	}
 	chain := view.Inspected(v, inspection)
-	found := facts{
-		status:    chain.Visit.Status,
-		policy:    chain.Indexing.Policy,
-		indexable: chain.Indexing.Indexable == site.Yes,
-		isShell:   chain.Indexing.IsShell,
-	}
+	found := facts{status: chain.Visit.Status, page: chain.Indexing}
 	for _, asset := range inspection.Page.Assets {
 		if asset.Kind == page.Script && found.blockedScript == "" && v.Judge.Allows(asset.URL) == site.No {
 			found.blockedScript = v.Address.Short(asset.URL)

@@ -3,6 +3,7 @@ package learn
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"robotscope/internal/analyse/audit"
@@ -19,32 +20,20 @@ type mistake struct {
 
 // alwaysFails is true of a line that only some crawlers read, so that the same behaviour here proves nothing.
 func (m mistake) alwaysFails() bool {
-	switch m.kind {
-	case audit.KeyUnread, audit.KeyMisspelt, audit.KeyExtended, audit.ColonMissing:
-		return true
-	default:
-		return false
-	}
+	kinds := []audit.MistakeKind{audit.KeyUnread, audit.KeyMisspelt, audit.KeyExtended, audit.ColonMissing}
+	return slices.Contains(kinds, m.kind)
 }
 
 // mayBeMeant is true of what a teacher's solution may hold, such as a crawler's name that is near a known one.
 func (m mistake) mayBeMeant() bool {
-	switch m.kind {
-	case audit.AgentNearMiss, audit.PatternRegexp, audit.PatternInnerDollar, audit.PatternFragment:
-		return true
-	default:
-		return m.isUnknownKey
-	}
+	kinds := []audit.MistakeKind{audit.AgentNearMiss, audit.PatternRegexp, audit.PatternInnerDollar, audit.PatternFragment}
+	return m.isUnknownKey || slices.Contains(kinds, m.kind)
 }
 
 // mayBeUnfinished is true of what a right line passes through while it is typed.
 func mayBeUnfinished(kind audit.MistakeKind) bool {
-	switch kind {
-	case audit.NotDirective, audit.Unreadable, audit.AgentEmpty, audit.AgentNearMiss:
-		return true
-	default:
-		return false
-	}
+	kinds := []audit.MistakeKind{audit.NotDirective, audit.Unreadable, audit.AgentEmpty, audit.AgentNearMiss}
+	return slices.Contains(kinds, kind)
 }
 
 // mistakes lists the lines of a robots.txt that crawlers do not read as their author expects.

@@ -7,6 +7,7 @@ import (
 
 	"robotscope/internal/base/urltext"
 	"robotscope/internal/course/language"
+	"robotscope/internal/gather/site"
 	"robotscope/robots"
 )
 
@@ -91,7 +92,7 @@ func (l *Lesson) answer(ctx context.Context, q Question) (Answer, error) {
 	if err != nil {
 		return Answer{}, err
 	}
-	switch {
+	switch isIndexable := found.page.Indexable == site.Yes; {
 	case q.kind == mayCrawl:
 		return Answer{found.verdict.Allowed, whyVerdict(lang, q, found)}, nil
 	case q.kind != canOpen && !found.verdict.Allowed:
@@ -99,16 +100,16 @@ func (l *Lesson) answer(ctx context.Context, q Question) (Answer, error) {
 	case q.kind == canOpen || found.status != http.StatusOK:
 		why := lang.Textf("The server answers %s.", statusText(found.status))
 		return Answer{found.status == http.StatusOK, why}, nil
-	case found.isShell && (q.kind == getsContent || q.kind != followsLinks && !found.policy.NoIndex):
+	case found.page.IsShell && (q.kind == getsContent || q.kind != followsLinks && !found.page.Policy.NoIndex):
 		return answerForShell(lang, q, found), nil
 	case q.kind == getsContent:
 		return Answer{true, lang.Text("The server answers 200 OK, and the content is in the HTML.")}, nil
 	case q.kind == followsLinks:
-		return Answer{!found.policy.NoFollow, whyFollow(lang, q.agent, found.policy)}, nil
-	case !found.indexable && !found.policy.NoIndex:
+		return Answer{!found.page.Policy.NoFollow, whyFollow(lang, q.agent, found.page.Policy)}, nil
+	case !isIndexable && !found.page.Policy.NoIndex:
 		return Answer{false, lang.Text("The page has expired, or it names another URL in its place.")}, nil
 	default:
-		return Answer{found.indexable, whyIndex(lang, q.agent, found.policy)}, nil
+		return Answer{isIndexable, whyIndex(lang, q.agent, found.page.Policy)}, nil
 	}
 }
 

@@ -190,8 +190,7 @@ func (l rulesMarker) ruleRows(solutionText, answerText, own string) (rows []Row,
 	if strings.TrimSpace(own) == "" {
 		return rows, nil
 	}
-	tried := row(l.ownTrial(own))
-	return rows, &tried
+	return rows, new(row(l.ownTrial(own)))
 }
 
 // ownTrial reads what a student types. A word alone is a path without its slash, unless it names a known crawler.
