@@ -54,11 +54,7 @@ func listSitesAgents(ctx context.Context, a *app) error {
 	return a.forEachSite(ctx, siteWork{
 		pace: pace, briefs: briefs,
 		run: func(ctx context.Context, a *app, name string) error {
-			s, err := a.open(ctx, name)
-			if err != nil {
-				return err
-			}
-			file, err := a.rulesOf(s)
+			s, err := a.openRules(ctx, name)
 			if err != nil {
 				return err
 			}
@@ -72,7 +68,7 @@ func listSitesAgents(ctx context.Context, a *app) error {
 				a.listed.Brief = s.Brief(briefs.Agents)
 				return nil
 			}
-			readers := rows.Readers(file, a.agentsOr(a.config.Roster.Agents(file)))
+			readers := rows.Readers(s.Robots.File, a.agentsOr(a.config.Roster.Agents(s.Robots.File)))
 			return rows.AgentTable.WriteAll(a.result(), rows.Probed(readers, &probed)...)
 		},
 		fail: func(a *app, why string) error {
@@ -105,15 +101,11 @@ func listCatalogue(a *app) error {
 }
 
 func runAgents(ctx context.Context, a *app, name string) error {
-	s, err := a.open(ctx, name)
+	s, err := a.openRules(ctx, name)
 	if err != nil {
 		return err
 	}
-	file, err := a.rulesOf(s)
-	if err != nil {
-		return err
-	}
-	agents := a.agentsOr(a.config.Roster.Agents(file))
+	agents := a.agentsOr(a.config.Roster.Agents(s.Robots.File))
 	isComplete := noteMissingURLs(a, a.load(ctx, s))
 	v, err := s.View(ctx, s.Judge(agents[0]), nil)
 	if err != nil {

@@ -26,8 +26,9 @@ type app struct {
 	format   table.Format
 	out      destination
 
-	opened []*study.Study
-	noted  []string
+	opened   []*study.Study
+	baseline *study.Study // nil without --baseline
+	noted    []string
 	// reading has the notes on how the sources were read, of which so many are printed.
 	reading     diag.List
 	readingTold int

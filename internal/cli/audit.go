@@ -25,7 +25,6 @@ type auditOptions struct {
 	failOn, title string
 	threshold     audit.Severity
 	eachURL       bool
-	baseline      baseline
 }
 
 func auditCommand(a *app) *cobra.Command {
@@ -49,7 +48,7 @@ func auditCommand(a *app) *cobra.Command {
 	f.StringVar(&o.title, "title", "", "the report's heading `TEXT`")
 	a.addCheckFlags(cmd)
 	a.addProbeFlag(cmd)
-	o.baseline.addFlag(cmd)
+	a.addBaselineFlag(cmd)
 	addSaveFlags(a, cmd)
 	addLogFlags(a, cmd)
 	addSitesFlag(a, cmd)
@@ -83,7 +82,7 @@ func runAudit(cmd *cobra.Command, a *app, args []string, o auditOptions) error {
 	if a.flags.sites != "" {
 		return auditSites(ctx, a, o)
 	}
-	if err := o.baseline.open(ctx, a); err != nil {
+	if err := a.openBaseline(ctx); err != nil {
 		return err
 	}
 	s, answer, err := askForAudit(ctx, a, args[0], o)
@@ -98,7 +97,7 @@ func runAudit(cmd *cobra.Command, a *app, args []string, o auditOptions) error {
 	a.out.reword = result.WithoutPaths
 	err = result.Write(context.WithoutCancel(ctx), a.result())
 	for _, skipped := range result.Report.NotRun {
-		a.note(explain.NotRun(skipped, explain.Command))
+		a.note(explain.NotRun(skipped))
 	}
 	a.note(result.Summary())
 	return err
@@ -114,7 +113,7 @@ func askForAudit(ctx context.Context, a *app, name string, o auditOptions) (*stu
 		return nil, study.Answer{}, err
 	}
 	q := a.question()
-	q.Audit, q.Baseline = &o.Options, study.NewBaseline(o.baseline.study)
+	q.Audit, q.Baseline = &o.Options, study.NewBaseline(a.baseline)
 	answer, err := a.ask(ctx, s, q)
 	if err != nil {
 		return nil, answer, err

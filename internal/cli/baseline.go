@@ -13,22 +13,16 @@ import (
 	"robotscope/internal/study"
 )
 
-// baseline is the flag --baseline, and the saved site that it names.
-type baseline struct {
-	path  string
-	study *study.Study // nil without the flag
+func (a *app) addBaselineFlag(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&a.flags.baseline, "baseline", "", "mark what is new since the saved site in `FILE`")
 }
 
-func (b *baseline) addFlag(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&b.path, "baseline", "", "mark what is new since the saved site in `FILE`")
-}
-
-// open comes before any request, so that a bad baseline costs none.
-func (b *baseline) open(ctx context.Context, a *app) error {
-	if b.path == "" {
+// openBaseline comes before any request, so that a bad baseline costs none.
+func (a *app) openBaseline(ctx context.Context) error {
+	if a.flags.baseline == "" {
 		return nil
 	}
-	src, err := source.Parse(b.path, nil)
+	src, err := source.Parse(a.flags.baseline, nil)
 	if err != nil {
 		return fmt.Errorf("--baseline: %w", err)
 	}
@@ -41,10 +35,10 @@ func (b *baseline) open(ctx context.Context, a *app) error {
 	if err := a.protect(src.Path()); err != nil {
 		return err
 	}
-	if b.study, err = study.Open(ctx, src, a.config.WithoutSource()); err != nil {
+	if a.baseline, err = study.Open(ctx, src, a.config.WithoutSource()); err != nil {
 		return err
 	}
-	a.opened = append(a.opened, b.study)
+	a.opened = append(a.opened, a.baseline)
 	return nil
 }
 

@@ -45,12 +45,10 @@ func runDiff(ctx context.Context, a *app, names []string, headers sideHeaders) e
 	if err != nil {
 		return err
 	}
-	beforeFile, beforeErr := a.rulesOf(before)
-	afterFile, afterErr := a.rulesOf(after)
-	if err := cmp.Or(beforeErr, afterErr); err != nil {
+	if err := cmp.Or(a.needRules(before), a.needRules(after)); err != nil {
 		return err
 	}
-	agents := a.agentsOr(a.config.Roster.Agents(beforeFile, afterFile))
+	agents := a.agentsOr(a.config.Roster.Agents(before.Robots.File, after.Robots.File))
 	d, err := study.Diff(ctx, before, after, agents, func(s *study.Study) error {
 		a.tell(a.load(ctx, s).Diagnostics.Notes()...)
 		return s.Logs.Err()

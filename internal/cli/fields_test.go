@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"robotscope/internal/analyse/view"
+	"robotscope/internal/gather/traffic"
 	"robotscope/internal/present/explain"
 	"robotscope/internal/present/report"
 	"robotscope/internal/present/rows"
@@ -26,7 +27,8 @@ func factsManual() string {
 var madeTable = regexp.MustCompile(`<!-- From the code: (.*) -->\n(\|.*\n)+`)
 
 func TestTheManualHasEveryField(t *testing.T) {
-	logs := report.LogFields()
+	checked := &traffic.Judged{Totals: &traffic.Totals{Reading: traffic.Reading{Checked: true}}}
+	logs := report.LogsOf(checked, nil, traffic.ByRule, traffic.Choice{}).Table()
 	logs.Columns = logs.Columns[1:] // the key has a table of its own
 	tables := map[string]string{
 		"test": trialTable(false, true).Manual(), "groups": groupTable.Manual(), "class": classTable.Manual(),

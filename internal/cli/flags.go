@@ -28,7 +28,7 @@ import (
 type flags struct {
 	agents, headers         []string
 	dialect, format, output string
-	staticHost              string
+	staticHost, baseline    string
 	sites, settings         string
 	rate                    float64
 	saving                  study.Saving

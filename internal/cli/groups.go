@@ -35,14 +35,11 @@ type ruleList struct {
 }
 
 func runGroups(ctx context.Context, a *app, name string) error {
-	s, err := a.open(ctx, name)
+	s, err := a.openRules(ctx, name)
 	if err != nil {
 		return err
 	}
-	file, err := a.rulesOf(s)
-	if err != nil {
-		return err
-	}
+	file := s.Robots.File
 	var lists []ruleList
 	if a.flags.agents != nil {
 		for _, agent := range a.agents() {

@@ -15,7 +15,6 @@ import (
 	"robotscope/internal/input/source"
 	"robotscope/internal/present/explain"
 	"robotscope/internal/study"
-	"robotscope/robots"
 )
 
 // open reads a source's robots.txt, and says what the user should know of it. It honours --save.
@@ -70,16 +69,24 @@ func (a *app) adopt(s *study.Study) {
 // errUnknown ends a command that has nothing to print, as all that it needs is unknown. The gaps say why.
 var errUnknown = errors.New("unknown")
 
-// rulesOf returns the robots.txt of a source, for commands that are nothing without one.
-func (a *app) rulesOf(s *study.Study) (*robots.File, error) {
+// needRules fails unless the robots.txt of a source is known, for commands that are nothing without one.
+func (a *app) needRules(s *study.Study) error {
 	if s.Robots.Fault.Kind == diag.NoRobotsFile {
-		return nil, fmt.Errorf("%s is a sitemap, which has no rules; add --robots FILE", s.Source.Name)
+		return fmt.Errorf("%s is a sitemap, which has no rules; add --robots FILE", s.Source.Name)
 	}
 	a.tell(s.Robots.Gaps()...)
 	if s.Robots.File == nil {
-		return nil, errUnknown
+		return errUnknown
 	}
-	return s.Robots.File, nil
+	return nil
+}
+
+func (a *app) openRules(ctx context.Context, name string) (*study.Study, error) {
+	s, err := a.open(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	return s, a.needRules(s)
 }
 
 // load reads a site's sitemaps to their end.

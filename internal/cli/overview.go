@@ -54,7 +54,7 @@ func printOverview(ctx context.Context, a *app, name string) error {
 	}
 	if file := v.Judge.File(); file != nil {
 		for _, admission := range s.Config.Roster.Admissions(file) {
-			add("access", admission.Purpose.String(), explain.NoColour().Admitted(admission, 6))
+			add("access", admission.Purpose.String(), explain.Admitted(admission))
 		}
 	}
 	for _, section := range listing.Sections(8) {

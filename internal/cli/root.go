@@ -23,7 +23,6 @@ func Command() *cobra.Command { return rootCommand(newApp(Environment{})) }
 
 func rootCommand(a *app) *cobra.Command {
 	var look lookFlags
-	var base baseline
 	root := &cobra.Command{
 		Use:   "robotscope [SOURCE]",
 		Short: "See a website as each crawler sees it, and why",
@@ -46,7 +45,7 @@ do it; 3 incomplete or unknown; 130 interrupted.`,
 		PersistentPreRunE: a.readFlags,
 		Args:              cobra.MatchAll(a.readSettings, checkRootArguments),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return runExplorer(cmd.Context(), a, args, look, &base)
+			return runExplorer(cmd.Context(), a, args, look)
 		},
 	}
 	root.SetIn(a.env.Stdin)
@@ -59,7 +58,7 @@ do it; 3 incomplete or unknown; 130 interrupted.`,
 	a.addProbeFlag(root)
 	addLogFlags(a, root)
 	addSaveFlags(a, root)
-	base.addFlag(root)
+	a.addBaselineFlag(root)
 	addSitesFlag(a, root)
 	a.addCommands(root)
 	return root
@@ -124,7 +123,7 @@ func (f lookFlags) look() (widget.Look, error) {
 	return widget.Look{Background: background, NoMouse: f.noMouse}, nil
 }
 
-func runExplorer(ctx context.Context, a *app, args []string, flags lookFlags, base *baseline) error {
+func runExplorer(ctx context.Context, a *app, args []string, flags lookFlags) error {
 	look, err := flags.look()
 	if err != nil {
 		return err
@@ -136,17 +135,17 @@ func runExplorer(ctx context.Context, a *app, args []string, flags lookFlags, ba
 		if len(args) == 0 {
 			return errors.New("name a site, a folder or a file, or try: robotscope demo (see robotscope --help)")
 		}
-		if base.path != "" {
+		if a.flags.baseline != "" {
 			return errors.New("--baseline needs the explorer; in a pipe, use audit --baseline, or compare")
 		}
 		return printOverview(ctx, a, args[0])
 	}
-	if err := base.open(ctx, a); err != nil {
+	if err := a.openBaseline(ctx); err != nil {
 		return err
 	}
 	config := explorer.Config{
 		Site: a.config, Agent: a.agents()[0], Audit: audit.Options{Accepted: a.settings.Accepted}, Look: look,
-		StateDir: a.env.StateDir, Saving: a.flags.saving, Baseline: base.study, Guard: a.out.guard,
+		StateDir: a.env.StateDir, Saving: a.flags.saving, Baseline: a.baseline, Guard: a.out.guard,
 	}
 	if err := config.Audit.Validate(); err != nil {
 		return err

@@ -52,11 +52,8 @@ func (a *app) show(blocks document.Blocks) error {
 // wantsReport reports whether the result is for reading, and not rows.
 func (a *app) wantsReport() bool { return a.isForPerson() || a.format.IsDocument() }
 
-// report writes a result for reading. A file has no exit code, so it names the gaps itself.
+// report writes a result as a document. A file has no exit code, so it names the gaps itself.
 func (a *app) report(ctx context.Context, title string, blocks document.Blocks) error {
-	if a.isForPerson() {
-		return a.show(blocks)
-	}
 	return a.writeDocument(report.Titled(title, a.env.Now(), a.gapsSoFar(ctx), blocks))
 }
 

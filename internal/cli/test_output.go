@@ -43,21 +43,14 @@ const trialsInBatch = 1024
 type trialWriter struct {
 	app     *app
 	explain bool
-	screen  *screen
-	asProse bool
-	trials  []trial // that wait to be written as rows
-	rows    [][]string
-	waiting int
+	waiting []trial
 	told    map[*site.Robots]bool
 	warned  map[string]bool // agents
 	err     error
 }
 
 func newTrialWriter(a *app, explain bool) *trialWriter {
-	return &trialWriter{
-		app: a, explain: explain, screen: a.screen(), asProse: a.isForPerson() || explain && a.format == table.Text,
-		told: map[*site.Robots]bool{}, warned: map[string]bool{},
-	}
+	return &trialWriter{app: a, explain: explain, told: map[*site.Robots]bool{}, warned: map[string]bool{}}
 }
 
 func (w *trialWriter) add(t trial) {
@@ -72,21 +65,14 @@ func (w *trialWriter) add(t trial) {
 			w.app.note(caveat)
 		}
 	}
-	switch {
-	case w.app.format == table.GitHub: // it shows only what is missed
-	case w.asProse:
-		w.addProse(&t)
-	default:
-		w.trials = append(w.trials, t)
-	}
-	w.waiting++
-	if w.waiting == trialsInBatch && w.app.format != table.XLSX { // a sheet is written at once
+	w.waiting = append(w.waiting, t)
+	if len(w.waiting) == trialsInBatch && w.app.format != table.XLSX { // a sheet is written at once
 		_ = w.flush()
 	}
 }
 
-func (w *trialWriter) addProse(t *trial) {
-	out, verdict := w.screen, t.ruling.Verdict
+func (w *trialWriter) cells(out *screen, t *trial) []string {
+	verdict := t.ruling.Verdict
 	outcome := out.Sign(verdict.Allowed()) + " " + out.Answer(verdict.Allowed())(verdict.String())
 	if t.found != "" {
 		outcome = out.Sign(t.met) + " " + out.Answer(t.met)(t.expected)
@@ -95,15 +81,24 @@ func (w *trialWriter) addProse(t *trial) {
 	if t.expected != "" && t.met == site.No {
 		why += out.Bad("  expected " + t.expected)
 	}
-	row := []string{outcome, text.Safe(t.agent.Token), term.Pad(text.Safe(t.ruling.URL), w.app.listed.urlWidth(t)), why}
-	if !w.explain || t.failure != "" {
-		w.rows = append(w.rows, row)
-		return
+	return []string{outcome, text.Safe(t.agent.Token), term.Pad(text.Safe(t.ruling.URL), w.app.listed.urlWidth(t)), why}
+}
+
+func (w *trialWriter) prose() []byte {
+	out := w.app.screen()
+	var lines [][]string
+	for _, t := range w.waiting {
+		if !w.explain || t.failure != "" {
+			lines = append(lines, w.cells(out, &t))
+			continue
+		}
+		out.add(strings.Join(w.cells(out, &t), "  "))
+		out.add(term.Hang("  ", out.Trace(words.Explain(t.ruling), out.width-2))...)
+		out.add(term.Hang("  ", out.Facts(explain.PreferenceFacts(t.ruling, nil), out.width-2))...)
+		out.add("")
 	}
-	out.add(strings.Join(row, "  "))
-	out.add(term.Hang("  ", out.Trace(words.Explain(t.ruling), out.width-2))...)
-	out.add(term.Hang("  ", out.Facts(explain.PreferenceFacts(t.ruling, nil), out.width-2))...)
-	out.add("")
+	out.columns(lines)
+	return out.bytes()
 }
 
 // trialTable is the table of the command test. Text ends at the reason, or at the trace.
@@ -141,13 +136,12 @@ func trialTable(isText, hasTrace bool) table.Table[trial] {
 func (w *trialWriter) flush() error {
 	switch a := w.app; {
 	case w.err != nil:
-	case a.format == table.GitHub:
-	case w.asProse:
-		w.screen.columns(w.rows)
-		w.err = a.print(w.screen.bytes())
+	case a.format == table.GitHub: // it shows only what is missed
+	case a.isForPerson() || w.explain && a.format == table.Text:
+		w.err = a.print(w.prose())
 	default:
-		w.err = trialTable(a.format == table.Text, w.explain).WriteAll(a.result(), w.trials...)
+		w.err = trialTable(a.format == table.Text, w.explain).WriteAll(a.result(), w.waiting...)
 	}
-	w.trials, w.rows, w.screen.lines, w.waiting = w.trials[:0], nil, nil, 0
+	w.waiting = w.waiting[:0]
 	return w.err
 }

@@ -215,7 +215,7 @@ func refusalOf(lack study.Lack, isSaved bool) error {
 // tellOfChecks says what the checks that a filter names could not do, and what a list cannot show of them.
 func tellOfChecks(a *app, answer study.Answer, filter view.Filter) {
 	if lack := answer.Lack(filter); lack.Kind == study.CheckNotRun || lack.Kind == study.CheckCutShort {
-		a.incomplete(explain.NotRun(audit.NotRun{Lack: lack.Why, Checks: []string{lack.Check}}, explain.Command))
+		a.incomplete(explain.NotRun(audit.NotRun{Lack: lack.Why, Checks: []string{lack.Check}}))
 	} else if lack.Kind == study.FactUnrecorded {
 		a.incomplete(explain.Unrecorded(lack.Fact))
 	}

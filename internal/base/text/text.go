@@ -138,9 +138,12 @@ func Agree(n int, one, many string) string {
 func Count(n int, noun string) string { return Number(n) + " " + noun + Agree(n, "", "s") }
 
 // List writes "a", "a and b" or "a, b and c".
-func List(items []string) string {
+func List(items []string) string { return Series(items, "and") }
+
+// Series is List with another conjunction.
+func Series(items []string, conjunction string) string {
 	if last := len(items) - 1; last > 0 {
-		return strings.Join(items[:last], ", ") + " and " + items[last]
+		return strings.Join(items[:last], ", ") + " " + conjunction + " " + items[last]
 	}
 	return strings.Join(items, "")
 }

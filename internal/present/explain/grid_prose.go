@@ -184,7 +184,7 @@ func PurposeSentence(p *view.PurposeFolds) string {
 	if clauses == nil {
 		return "The file states no preference."
 	}
-	return "Of these, " + inSeries(clauses, "and") + "."
+	return "Of these, " + text.List(clauses) + "."
 }
 
 // MembersByGroup names the crawlers of a fold, with one sentence for each group that some of them follow.
@@ -218,7 +218,7 @@ func MembersByGroup(fold view.Fold) (sentences []string) {
 func Habits(agent robots.Agent) string {
 	var habits []string
 	if agent.Fallbacks != nil {
-		habits = append(habits, "falls back to "+inSeries(agent.Fallbacks, "and then"))
+		habits = append(habits, "falls back to "+text.Series(agent.Fallbacks, "and then"))
 	}
 	if agent.SkipsStar {
 		habits = append(habits, "ignores the * group")
@@ -238,7 +238,7 @@ func namesInSeries(agents []robots.Agent, most int) string {
 	for i, agent := range agents {
 		names[i] = agent.Token
 	}
-	return inSeries(names, "and")
+	return text.List(names)
 }
 
 // PurposeTitle is the heading for the crawlers that share a purpose.

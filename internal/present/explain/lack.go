@@ -109,9 +109,9 @@ func Lack(lack audit.Lack, audience Audience) string {
 	}
 }
 
-// NotRun names some checks that did not run, and says why.
-func NotRun(n audit.NotRun, audience Audience) string {
-	return fmt.Sprintf("not run (%s): %s", Lack(n.Lack, audience), strings.Join(n.Checks, ", "))
+// NotRun names some checks that did not run, and says why and which flag would run them.
+func NotRun(n audit.NotRun) string {
+	return fmt.Sprintf("not run (%s): %s", Lack(n.Lack, Command), strings.Join(n.Checks, ", "))
 }
 
 // Summary counts an audit's findings, as "2 errors, 1 warning, 5 notes".

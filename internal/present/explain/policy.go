@@ -38,7 +38,7 @@ func PolicyChange(o policy.Outcome, mostNamed int) string {
 	if clauses == nil {
 		return "makes the file say the same in every dialect"
 	}
-	return inSeries(clauses, "and")
+	return text.List(clauses)
 }
 
 // PolicyNotes tells what an edit changed, and what it cannot promise. The earlier file may be nil.
@@ -82,5 +82,5 @@ func linesChanged(o policy.Outcome) string {
 	if counts == nil {
 		return "lines were only moved"
 	}
-	return inSeries(counts, "and")
+	return text.List(counts)
 }

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"robotscope/internal/base/text"
 	"robotscope/internal/gather/crawl"
 	"robotscope/internal/gather/site"
 	"robotscope/internal/present/term"
@@ -81,7 +82,7 @@ func consentClauses(stated robots.Preferences) string {
 			}
 		}
 		if uses != nil {
-			clauses = append(clauses, consent.String()+" to "+inSeries(uses, "and"))
+			clauses = append(clauses, consent.String()+" to "+text.List(uses))
 		}
 	}
 	if stated[0].Scheme == robots.NoImageAI {
@@ -95,7 +96,7 @@ func obedience(scheme robots.Scheme) string {
 	if operators == nil {
 		return "No crawler is known to obey it."
 	}
-	return "It is reported to be obeyed by " + inSeries(operators, "and") + "."
+	return "It is reported to be obeyed by " + text.List(operators) + "."
 }
 
 func disagreementFacts(stated robots.Preferences) (facts []Fact) {
@@ -122,7 +123,7 @@ func silenceFacts(stated robots.Preferences, isPageSeen bool) (facts []Fact) {
 		}
 	}
 	if silent != nil {
-		sentence := "No preference is stated" + place + " by " + inSeries(silent, "or") + ". That is not consent."
+		sentence := "No preference is stated" + place + " by " + text.Series(silent, "or") + ". That is not consent."
 		facts = append(facts, Fact{Text: sentence})
 	}
 	if !isPageSeen {
@@ -153,14 +154,5 @@ func lineNumbers(lines []int) string {
 	if len(lines) == 1 {
 		return "line " + numbers[0]
 	}
-	return "lines " + inSeries(numbers, "and")
-}
-
-// inSeries joins items as "a, b and c".
-func inSeries(items []string, conjunction string) string {
-	last := len(items) - 1
-	if last < 1 {
-		return strings.Join(items, "")
-	}
-	return strings.Join(items[:last], ", ") + " " + conjunction + " " + items[last]
+	return "lines " + text.List(numbers)
 }

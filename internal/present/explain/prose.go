@@ -112,7 +112,8 @@ func Totals(tally site.Tally) string {
 }
 
 // Admitted says who is let in, the fewest first since they are the news.
-func (p Palette) Admitted(a site.Admission, mostNamed int) string {
+func Admitted(a site.Admission) string {
+	const mostNamed = 6
 	var parts []string
 	for _, access := range []robots.Access{robots.AccessNone, robots.AccessPart, robots.AccessAll} {
 		agents := a.Agents[access]
@@ -123,9 +124,8 @@ func (p Palette) Admitted(a site.Admission, mostNamed int) string {
 		if len(agents) == a.Len() && len(agents) > 1 {
 			part = fmt.Sprintf("all %d %s", len(agents), sharedAccess[access])
 		}
-		part = p.Access(access)(part)
-		if access == robots.AccessNone && len(agents) < a.Len() && mostNamed > 0 {
-			part += p.Muted(" (" + words.Agents(agents, mostNamed) + ")")
+		if access == robots.AccessNone && len(agents) < a.Len() {
+			part += " (" + words.Agents(agents, mostNamed) + ")"
 		}
 		parts = append(parts, part)
 	}

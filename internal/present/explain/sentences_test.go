@@ -113,7 +113,7 @@ func TestGroupsAgentsAndSitemapsInWords(t *testing.T) {
 		"Its operator is Google.", "It ignores Crawl-delay.", "falls back to", "its own group, or else")
 	var lines []string
 	for _, admission := range l.Site.Config.Roster.Admissions(file) {
-		lines = append(lines, plain.Admitted(admission, 3))
+		lines = append(lines, explain.Admitted(admission))
 	}
 	for i := range l.Sitemaps() {
 		state, _ := explain.SitemapState(l.Sitemap(i))

@@ -33,7 +33,7 @@ func (a Audit) Screen(listing func(*audit.Finding) string) (blocks doc.Blocks) {
 	}
 	blocks.Add(doc.Say(explain.NotLookedAt(a.View, explain.Command)).In(term.Doubtful))
 	for _, skipped := range a.Report.NotRun {
-		blocks.Add(doc.Say(explain.NotRun(skipped, explain.Command)).Muted())
+		blocks.Add(doc.Say(explain.NotRun(skipped)).Muted())
 	}
 	blocks.Add(doc.ListOf(0, doc.Say(a.Summary()).Strong()))
 	if len(shown) > audit.Headline {

@@ -97,12 +97,6 @@ func (l Logs) columns() []logColumn {
 		})
 }
 
-// LogFields is the table of the command logs with all of its fields, for the manual.
-func LogFields() table.Table[*traffic.Total] {
-	checked := &traffic.Totals{Reading: traffic.Reading{Checked: true}}
-	return Logs{judged: &traffic.Judged{Totals: checked}, by: traffic.ByRule}.table()
-}
-
 func outerKey(t *traffic.Total) traffic.Key { return traffic.Key{Text: t.Key, Number: t.Number} }
 
 func innerKey(t *traffic.Total) traffic.Key { return *t.Inner }
@@ -122,7 +116,8 @@ func (l Logs) keyField(by traffic.By, keyOf func(*traffic.Total) traffic.Key) ta
 	}
 }
 
-func (l Logs) table() table.Table[*traffic.Total] {
+// Table is the table of the command logs.
+func (l Logs) Table() table.Table[*traffic.Total] {
 	totals, ruleKey := table.New("logs", l.keyField(l.by, outerKey)), outerKey
 	if l.inner != nil {
 		totals.Columns = append(totals.Columns, l.keyField(*l.inner, innerKey))
@@ -142,7 +137,7 @@ func (l Logs) table() table.Table[*traffic.Total] {
 
 // Write writes a row for each total.
 func (l Logs) Write(w *table.Writer) error {
-	return l.table().Write(w, func(yield func(*traffic.Total) bool) {
+	return l.Table().Write(w, func(yield func(*traffic.Total) bool) {
 		for i := 0; i < len(l.Totals) && yield(&l.Totals[i]); {
 			i++
 		}
