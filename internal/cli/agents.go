@@ -134,12 +134,8 @@ func layOutProbe(out *screen, v *view.View, agents []robots.Agent) {
 	if !v.Crawl.Probe.Exists() {
 		return
 	}
-	var tokens []string
-	for _, agent := range agents {
-		tokens = append(tokens, agent.Token)
-	}
 	out.add("", out.Strong("The server"))
-	for _, fact := range explain.ServerFacts(v, tokens) {
+	for _, fact := range explain.ServerFacts(v, agents) {
 		out.add(term.Hang("  "+out.ToneSign(fact.Tone)+" ", term.Wrap(text.Safe(fact.Text), out.width-4))...)
 	}
 }

@@ -28,7 +28,7 @@ var madeTable = regexp.MustCompile(`<!-- From the code: (.*) -->\n(\|.*\n)+`)
 
 func TestTheManualHasEveryField(t *testing.T) {
 	checked := &traffic.Judged{Totals: &traffic.Totals{Reading: traffic.Reading{Checked: true}}}
-	logs := report.LogsOf(checked, nil, traffic.ByRule, traffic.Choice{}).Table()
+	logs := report.LogsOf(checked, nil, traffic.Choice{}, traffic.ByRule).Table()
 	logs.Columns = logs.Columns[1:] // the key has a table of its own
 	tables := map[string]string{
 		"test": trialTable(false, true).Manual(), "groups": groupTable.Manual(), "class": classTable.Manual(),

@@ -79,7 +79,7 @@ func runLogs(ctx context.Context, a *app, name string, by []traffic.By) error {
 	if a.flags.agents != nil {
 		choice = view.ChoiceOf(a.agents()...)
 	}
-	logs := report.LogsBy(view.JudgeTraffic(totals, rules, s.Config.Roster), rules, by, choice)
+	logs := report.LogsOf(view.JudgeTraffic(totals, rules, s.Config.Roster), rules, choice, by...)
 	if len(logs.Totals) == 0 && totals.Reading.Hits > 0 {
 		a.note(whyNoGroups(totals, by, choice))
 	}

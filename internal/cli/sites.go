@@ -60,10 +60,10 @@ func (a *app) readSites() ([]string, error) {
 		a.note(fmt.Sprintf("several columns of %s hold sites, and column %d was read; to choose another, head it \"site\"",
 			a.flags.sites, list.AmbiguousColumn))
 	}
+	if a.out.target == nil {
+		return list.Sites, nil
+	}
 	for _, name := range list.Sites {
-		if a.out.target == nil {
-			break
-		}
 		if err := a.out.guard.ReadingSource(text.ExpandHome(name)).Check(a.out.target); err != nil {
 			return nil, fmt.Errorf("-o %w", err)
 		}

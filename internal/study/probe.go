@@ -133,7 +133,7 @@ func (s *Study) ProbeIfAsked(ctx context.Context) {
 
 // refuseProbe fails before any request, if a probe is asked for that cannot be made.
 func refuseProbe(src source.Source, config site.Config) error {
-	if config.Options.ProbeAs == nil || src.IsSaved() {
+	if config.Options.ProbeAs == nil {
 		return nil
 	}
 	return CanProbe(src, config)

@@ -161,11 +161,7 @@ func (t *crawlersTab) withServer(line, cell string) string {
 
 // describeServer has what a probe found for the row.
 func (t *crawlersTab) describeServer(row crawlerRow, width int) (lines []string) {
-	var tokens []string
-	for _, c := range row.Members {
-		tokens = append(tokens, c.Agent.Token)
-	}
-	for _, fact := range explain.ServerFacts(t.view, tokens) {
+	for _, fact := range explain.ServerFacts(t.view, view.AgentsOf(row.Members)) {
 		lines = append(lines, widget.Wrap(t.Tone(fact.Tone), fact.Text, width)...)
 	}
 	return lines

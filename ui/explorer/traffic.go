@@ -42,7 +42,7 @@ func (p *trafficPane) rules() *robots.File { return view.RulesForLogs(p.view.Jud
 func (p *trafficPane) follow() tea.Cmd {
 	logs, file := p.view.Traffic, p.rules()
 	return p.counting.Follow(p.ctx, file, logs, func(context.Context) (logTotals, error) {
-		byAgent := report.LogsOf(logs.Under(file), file, traffic.ByAgent, traffic.Choice{})
+		byAgent := report.LogsOf(logs.Under(file), file, traffic.Choice{}, traffic.ByAgent)
 		table := byAgent.Layout(len(byAgent.Totals))
 		table.Columns[0].Short = "crawler"
 		return logTotals{byAgent.Totals, &table}, nil

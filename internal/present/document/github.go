@@ -1,6 +1,7 @@
 package document
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -20,6 +21,8 @@ type Annotation struct {
 	Message []string // its lines
 }
 
+var commands = map[term.Tone]string{term.Bad: "error", term.Doubtful: "warning"}
+
 // The runner undoes these escapes. All other control characters are made visible first.
 var (
 	inMessage  = strings.NewReplacer("%", "%25")
@@ -28,14 +31,7 @@ var (
 
 // WriteGitHub writes the annotation as one workflow command.
 func (a Annotation) WriteGitHub(w io.Writer) error {
-	command := "notice"
-	switch a.Tone {
-	case term.Bad:
-		command = "error"
-	case term.Doubtful:
-		command = "warning"
-	default:
-	}
+	command := cmp.Or(commands[a.Tone], "notice")
 	var properties, lines []string
 	add := func(name, value string) {
 		properties = append(properties, name+"="+inProperty.Replace(text.Safe(value)))

@@ -93,17 +93,13 @@ func (m *markdown) block(block Block) {
 		}
 		m.paragraph(strings.Join(tiles, " · "))
 	case Aligned:
-		m.list(List{Entries: func(yield func(Text) bool) {
-			for _, row := range b {
-				var entry Text
-				for _, cell := range row {
-					entry = entry.Remark(cell)
-				}
-				if !yield(entry) {
-					return
-				}
+		entries := make([]Text, len(b))
+		for i, row := range b {
+			for _, cell := range row {
+				entries[i] = entries[i].Remark(cell)
 			}
-		}})
+		}
+		m.list(ListOf(0, entries...))
 	case Table:
 		m.table(b)
 	}

@@ -153,16 +153,14 @@ func (l *factList) add(label string, tone term.Tone, format string, args ...any)
 	l.facts = append(l.facts, Fact{Label: label, Text: fmt.Sprintf(format, args...), Tone: tone})
 }
 
-// summarised marks the last fact as one that the summary of its gate has too.
-func (l *factList) summarised() { l.facts[len(l.facts)-1].isInSummary = true }
+// summarisedIf marks the last fact as one that the summary of its gate has too.
+func (l *factList) summarisedIf(holds bool) { l.facts[len(l.facts)-1].isInSummary = holds }
 
 func (l *factList) addStatus() {
 	visit := l.Visit
 	for _, hop := range visit.Redirects {
 		l.add("Status", term.Bad, "%s, to %s", words.Status(hop.Status), l.name(hop.To))
-		if len(visit.Redirects) == 1 {
-			l.summarised()
-		}
+		l.summarisedIf(len(visit.Redirects) == 1)
 	}
 	switch {
 	case visit.Outcome == crawl.Throttled:
@@ -172,9 +170,7 @@ func (l *factList) addStatus() {
 		l.add("Status", term.Good, "%s", words.Status(visit.FinalStatus))
 	case visit.FinalStatus != 0:
 		l.add("Status", term.Bad, "%s", words.Status(visit.FinalStatus))
-		if visit.Redirects == nil || l.End != nil {
-			l.summarised()
-		}
+		l.summarisedIf(visit.Redirects == nil || l.End != nil)
 	}
 	if visit.Fault.Exists() && !visit.IsScriptFault() {
 		l.add("Status", term.Doubtful, "%s", words.Cause(visit.Fault))
@@ -184,8 +180,8 @@ func (l *factList) addStatus() {
 	} else if visit.Refresh != "" {
 		l.add("Status", term.Bad, "refreshes after %d s to %s", visit.RefreshDelay, l.name(visit.Refresh))
 	}
-	if l.Indexing.Reason == view.Refreshes && visit.Refresh != "" && visit.RefreshDelay == 0 {
-		l.summarised()
+	if visit.Refresh != "" {
+		l.summarisedIf(l.Indexing.Reason == view.Refreshes && visit.RefreshDelay == 0)
 	}
 }
 
@@ -211,9 +207,7 @@ func (l *factList) addDirectives(label string, inHeader bool) {
 			tone = term.Muted
 		}
 		l.add(label, tone, "%s%s", d, remark)
-		if d == policy.Cause && remark == "" && l.IsRead() {
-			l.summarised()
-		}
+		l.summarisedIf(d == policy.Cause && remark == "" && l.IsRead())
 	}
 	switch {
 	case len(l.facts) > before:
@@ -246,9 +240,7 @@ func (l *factList) addHead() {
 			l.add("Canonical", term.Good, "this page%s", where)
 		} else {
 			l.add("Canonical", term.Bad, "%s%s", l.name(canonical.URL), where)
-			if len(visit.Canonicals) == 1 && where == "" && l.Indexing.Reason == view.CanonicalElsewhere {
-				l.summarised()
-			}
+			l.summarisedIf(len(visit.Canonicals) == 1 && where == "" && l.Indexing.Reason == view.CanonicalElsewhere)
 		}
 	}
 	switch {
@@ -283,9 +275,7 @@ func (l *factList) addKind() {
 	switch x := l.Indexing; {
 	case x.IsErrorPage:
 		l.add("Content", term.Bad, "the site's page for missing URLs")
-		if x.Reason == view.SoftNotFound {
-			l.summarised()
-		}
+		l.summarisedIf(x.Reason == view.SoftNotFound)
 	case x.Type != page.WebPage && x.Type != page.UnknownType:
 		l.add("Type", term.Neutral, "%s", x.Type)
 	}
@@ -296,13 +286,13 @@ func (l *factList) addContent() {
 	case x.IsErrorPage:
 	case x.IsShell && l.Visit.IsRendered():
 		l.add("Content", term.Bad, "none, even after its scripts")
-		l.summarised()
+		l.summarisedIf(true)
 	case x.Reason == view.Empty:
 		l.add("Content", term.Bad, "none until scripts run; %s", words.Scripts(&l.Agent))
-		l.summarised()
+		l.summarisedIf(true)
 	case x.IsShell:
 		l.add("Content", term.Doubtful, "none until scripts run; %s", words.Scripts(&l.Agent))
-		l.summarised()
+		l.summarisedIf(true)
 	}
 }
 

@@ -2,7 +2,6 @@ package explain
 
 import (
 	"cmp"
-	"slices"
 
 	"robotscope/fetch"
 	"robotscope/internal/analyse/view"
@@ -11,6 +10,7 @@ import (
 	"robotscope/internal/gather/crawl"
 	"robotscope/internal/gather/probe"
 	"robotscope/internal/present/term"
+	"robotscope/robots"
 )
 
 // serverGate says whose name the answer is about, and what a probe found for the crawler's.
@@ -80,9 +80,12 @@ func (p Palette) ServerCell(result *probe.Result, crawlers []*view.Crawler) stri
 }
 
 // ServerFacts has a sentence for each crawler that the server treats in its own way, and one for the rest.
-func ServerFacts(v *view.View, tokens []string) (facts []Fact) {
+func ServerFacts(v *view.View, agents []robots.Agent) (facts []Fact) {
 	var same []string
-	for _, token := range tokens {
+	isRefused := false
+	for _, agent := range agents {
+		token := agent.Token
+		isRefused = isRefused || v.Crawl.Probe.Outcome(token) == probe.Refuses
 		switch sample, reply := v.Crawl.Probe.Worst(token); {
 		case reply == nil:
 		case reply.Outcome == probe.Same:
@@ -95,7 +98,7 @@ func ServerFacts(v *view.View, tokens []string) (facts []Fact) {
 	if same != nil {
 		facts = append(facts, Fact{Text: "The same answers as robotscope: " + text.List(same) + ".", Tone: term.Good})
 	}
-	if slices.ContainsFunc(tokens, func(token string) bool { return v.Crawl.Probe.Outcome(token) == probe.Refuses }) {
+	if isRefused {
 		facts = append(facts, Fact{Text: words.RefusalDoubt, Tone: term.Muted})
 	}
 	return facts

@@ -146,7 +146,7 @@ func TestAMigrationNamesEachFate(t *testing.T) {
 func TestBlockedRequestsAreUnknownWithoutRules(t *testing.T) {
 	v := newShop(t).View
 	for file, want := range map[*robots.File]string{v.Judge.File(): `"blocked":2`, nil: `"blocked":null`} {
-		logs := LogsOf(v.Traffic.Under(file), file, traffic.ByRule, traffic.Choice{})
+		logs := LogsOf(v.Traffic.Under(file), file, traffic.Choice{}, traffic.ByRule)
 		expectAll(t, written(t, table.JSONL, logs.Write), want)
 		screen := shown(logs.Screen())
 		expectAll(t, screen, "3 requests from crawlers")

@@ -1,6 +1,8 @@
 package report
 
 import (
+	"slices"
+
 	"robotscope/internal/base/text"
 	"robotscope/internal/gather/traffic"
 	doc "robotscope/internal/present/document"
@@ -14,26 +16,24 @@ type Logs struct {
 
 	judged *traffic.Judged
 	file   *robots.File // the one that judged the requests, or nil if it is unknown
-	by     traffic.By
-	inner  *traffic.By // the second key
+	keys   []traffic.By
 	choice traffic.Choice
 }
 
 // LogsOf adds up the requests of some crawlers. The file is the one that judged them, or nil if that is unknown.
-func LogsOf(judged *traffic.Judged, file *robots.File, by traffic.By, choice traffic.Choice) Logs {
-	return Logs{Totals: judged.Group(by, choice), judged: judged, file: file, by: by, choice: choice}
-}
-
-// LogsBy is LogsOf for one key or two.
-func LogsBy(judged *traffic.Judged, file *robots.File, keys []traffic.By, choice traffic.Choice) Logs {
+func LogsOf(judged *traffic.Judged, file *robots.File, choice traffic.Choice, keys ...traffic.By) Logs {
+	l := Logs{judged: judged, file: file, keys: keys, choice: choice}
 	if len(keys) == 1 {
-		return LogsOf(judged, file, keys[0], choice)
+		l.Totals = judged.Group(keys[0], choice)
+	} else {
+		l.Totals = judged.GroupWithin(keys[0], keys[1], choice)
 	}
-	totals := judged.GroupWithin(keys[0], keys[1], choice)
-	return Logs{Totals: totals, judged: judged, file: file, by: keys[0], inner: &keys[1], choice: choice}
+	return l
 }
 
-func (l Logs) isBy(by traffic.By) bool { return l.by == by || l.inner != nil && *l.inner == by }
+func (l Logs) isBy(by traffic.By) bool { return slices.Contains(l.keys, by) }
+
+func (l Logs) isByAgentAlone() bool { return len(l.keys) == 1 && l.isBy(traffic.ByAgent) }
 
 // logColumn is a column of numbers, as a field and as people see it.
 type logColumn struct {
@@ -97,40 +97,41 @@ func (l Logs) columns() []logColumn {
 		})
 }
 
-func outerKey(t *traffic.Total) traffic.Key { return traffic.Key{Text: t.Key, Number: t.Number} }
+// keyOf is a total's value for one of the keys.
+func (l Logs) keyOf(t *traffic.Total, by traffic.By) traffic.Key {
+	if by != l.keys[0] {
+		return *t.Inner
+	}
+	return traffic.Key{Text: t.Key, Number: t.Number}
+}
 
-func innerKey(t *traffic.Total) traffic.Key { return *t.Inner }
-
-func (l Logs) keyField(by traffic.By, keyOf func(*traffic.Total) traffic.Key) table.Column[*traffic.Total] {
+func (l Logs) keyField(by traffic.By) table.Column[*traffic.Total] {
 	switch by {
 	case traffic.ByRule:
 		return table.Field("line", "", func(t *traffic.Total) table.Value {
-			return table.IntIf(keyOf(t).Number, l.file != nil)
+			return table.IntIf(l.keyOf(t, by).Number, l.file != nil)
 		})
 	case traffic.ByStatus:
 		return table.Field(by.String(), "", func(t *traffic.Total) table.Value {
-			return table.IntIf(keyOf(t).Number, keyOf(t).Number != 0 || l.judged.Reading.HasStatus())
+			return table.IntIf(l.keyOf(t, by).Number, l.keyOf(t, by).Number != 0 || l.judged.Reading.HasStatus())
 		})
 	default:
-		return table.TextField(by.String(), "", func(t *traffic.Total) string { return keyOf(t).Text })
+		return table.TextField(by.String(), "", func(t *traffic.Total) string { return l.keyOf(t, by).Text })
 	}
 }
 
 // Table is the table of the command logs.
 func (l Logs) Table() table.Table[*traffic.Total] {
-	totals, ruleKey := table.New("logs", l.keyField(l.by, outerKey)), outerKey
-	if l.inner != nil {
-		totals.Columns = append(totals.Columns, l.keyField(*l.inner, innerKey))
-	}
-	if l.by != traffic.ByRule {
-		ruleKey = innerKey
+	totals := table.New[*traffic.Total]("logs")
+	for _, by := range l.keys {
+		totals.Columns = append(totals.Columns, l.keyField(by))
 	}
 	for _, column := range l.columns() {
 		totals.Columns = append(totals.Columns, column.field)
 	}
 	return totals.With(l.isBy(traffic.ByRule), table.Field("rule", "With `--by rule`: the text of the line",
 		func(t *traffic.Total) table.Value {
-			rule := l.ruleAt(ruleKey(t).Number)
+			rule := l.ruleAt(l.keyOf(t, traffic.ByRule).Number)
 			return table.StringIf(rule, rule != "")
 		}))
 }

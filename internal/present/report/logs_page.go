@@ -43,7 +43,7 @@ func (l Logs) Page(agent robots.Agent) doc.Blocks {
 		return nil
 	}
 	blocks.Add(doc.Say(l.limits() + " " + blockedLegend).Muted())
-	if l.by == traffic.ByAgent && l.inner == nil {
+	if l.isByAgentAlone() {
 		blocks.Add(agentInLogs(l, agent)...)
 	}
 	return blocks
@@ -64,9 +64,9 @@ func (l Logs) limits() string {
 // Layout is the first totals as people see them: in a terminal, in the explorer and in HTML.
 // Each crawler has a chart of its days, and any other key a bar.
 func (l Logs) Layout(most int) doc.Table {
-	layout := doc.Table{Columns: []doc.Column{keyColumn(l.by)}}
-	if l.inner != nil {
-		layout.Columns = append(layout.Columns, keyColumn(*l.inner))
+	var layout doc.Table
+	for _, by := range l.keys {
+		layout.Columns = append(layout.Columns, keyColumn(by))
 	}
 	isHidden := func(c logColumn) bool { return c.heading.Name == "" }
 	columns := slices.DeleteFunc(l.columns(), isHidden)
@@ -78,15 +78,15 @@ func (l Logs) Layout(most int) doc.Table {
 	totals := l.Totals[:min(len(l.Totals), most)]
 	busiest := mostHits(totals)
 	for _, total := range totals {
-		row := doc.RowOf(doc.Readable(l.key(l.by, outerKey(&total))))
-		if l.inner != nil {
-			row.Cells = append(row.Cells, doc.Cell{Text: doc.Readable(l.key(*l.inner, *total.Inner))})
+		var row doc.Row
+		for _, by := range l.keys {
+			row.Cells = append(row.Cells, doc.Cell{Text: doc.Readable(l.key(&total, by))})
 		}
 		for _, column := range columns {
 			row.Cells = append(row.Cells, column.show(&total))
 		}
 		picture := hitsBar(total, busiest)
-		if l.by == traffic.ByAgent && l.inner == nil {
+		if l.isByAgentAlone() {
 			picture = doc.Cell{Days: l.judged.HitsByDay(traffic.Choice{Crawlers: []string{total.Key}})}
 		}
 		row.Cells = append(row.Cells, picture)
@@ -121,8 +121,8 @@ func countCell(value table.Value, isAlarm bool) doc.Cell {
 	return cell
 }
 
-func (l Logs) key(by traffic.By, key traffic.Key) string {
-	switch {
+func (l Logs) key(total *traffic.Total, by traffic.By) string {
+	switch key := l.keyOf(total, by); {
 	case by == traffic.ByRule && l.file == nil:
 		return "unknown"
 	case by == traffic.ByRule && key.Number == 0:
@@ -160,7 +160,7 @@ func crawlersInLogs(v *view.View) (blocks doc.Blocks) {
 		return nil
 	}
 	file := v.Judge.File()
-	crawlers := LogsOf(v.Traffic.Under(file), view.RulesForLogs(file), traffic.ByAgent, traffic.Choice{})
+	crawlers := LogsOf(v.Traffic.Under(file), view.RulesForLogs(file), traffic.Choice{}, traffic.ByAgent)
 	reading := crawlers.judged.Reading
 	limits := crawlers.limits()
 	blocks.Add(doc.Heading{Text: "What crawlers did", ID: "logs"},
@@ -177,7 +177,7 @@ func crawlersInLogs(v *view.View) (blocks doc.Blocks) {
 }
 
 func agentInLogs(all Logs, agent robots.Agent) (blocks doc.Blocks) {
-	by := func(by traffic.By) Logs { return LogsOf(all.judged, all.file, by, view.ChoiceOf(agent)) }
+	by := func(by traffic.By) Logs { return LogsOf(all.judged, all.file, view.ChoiceOf(agent), by) }
 	statuses, hits := by(traffic.ByStatus), 0
 	for _, total := range statuses.Totals {
 		hits += int(total.Hits)
@@ -208,7 +208,7 @@ func (l Logs) shares() doc.Table {
 	totals := l.Totals[:min(len(l.Totals), most)]
 	for _, total := range totals {
 		urls := doc.Say(text.Count(int(total.URLs), "URL")).Muted()
-		row := doc.RowOf(doc.Readable(l.key(l.by, outerKey(&total))).Code(), nil, doc.Count(int(total.Hits)), urls)
+		row := doc.RowOf(doc.Readable(l.key(&total, l.keys[0])).Code(), nil, doc.Count(int(total.Hits)), urls)
 		row.Cells[1] = hitsBar(total, mostHits(totals))
 		chart.Rows = append(chart.Rows, row)
 	}
