@@ -126,7 +126,7 @@ func commentLength(text []byte) int {
 
 // scanTag takes the tag whose name starts at a position in rest. It reports false if the content ends within it.
 func (s *Scanner) scanTag(kind Kind, rest []byte, at int) bool {
-	s.name = lowered(rest[at:][:nameLength(rest[at:])])
+	s.name = rest[at:readName(rest, at, endsName)]
 	s.Name = atom.Lookup(s.name)
 	length, closesItself := s.readAttributes(rest, at+len(s.name))
 	if length == 0 {
@@ -162,19 +162,7 @@ func (s *Scanner) isInTemplate() bool {
 	return true
 }
 
-func nameLength(text []byte) int {
-	for i, c := range text {
-		if endsName(c) {
-			return i
-		}
-	}
-	return len(text)
-}
-
-func endsName(c byte) bool { return c <= '>' && (c == '>' || c == '/' || isSpace(c)) }
 func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
-
-func isSpace(c byte) bool { return c == ' ' || c == '\n' || c == '\t' || c == '\r' || c == '\f' }
 
 func hasPrefix(text []byte, prefix string) bool {
 	return len(text) >= len(prefix) && string(text[:len(prefix)]) == prefix

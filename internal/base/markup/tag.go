@@ -5,73 +5,94 @@ import "bytes"
 // mostAttributes bounds what is kept of one tag, far above what real ones have.
 const mostAttributes = 4096
 
-// attribute is as written, but with its name in lower case and without the quotes.
-type attribute struct{ name, value []byte }
+// span is a part of a tag's source.
+type span struct{ start, end int }
+
+// attribute is as written, but without the quotes.
+type attribute struct{ name, value span }
 
 // readAttributes reads from the end of a tag's name through its ">", by the HTML standard's rules.
 // It gives where the tag ends, or 0 if the text ends within it.
 func (t *Token) readAttributes(text []byte, at int) (end int, closesItself bool) {
 	t.attributes = t.attributes[:0]
 	for at < len(text) {
-		switch c := text[at]; {
+		c := text[at]
+		closesItself = closesItself && c == '>' || c == '/'
+		switch {
 		case c == '>':
 			return at + 1, closesItself
-		case c == '/' || isSpace(c):
-			at, closesItself = at+1, c == '/'
+		case classes[c]&endsName != 0:
+			at++
+			continue
+		case c == '=': // it may start a name
+			end = readName(text, at+1, endsName|equals)
 		default:
-			var read attribute
-			read, at = readAttribute(text, at)
-			closesItself = false
-			if len(t.attributes) < mostAttributes {
-				t.attributes = append(t.attributes, read)
-			}
+			end = readName(text, at, endsName|equals)
+		}
+		read := attribute{name: span{at, end}}
+		if at = afterSpace(text, end); at < len(text) && text[at] == '=' {
+			read.value, at = readValue(text, afterSpace(text, at+1))
+		}
+		if len(t.attributes) < mostAttributes {
+			t.attributes = append(t.attributes, read)
 		}
 	}
 	return 0, false
 }
 
-func readAttribute(text []byte, start int) (read attribute, end int) {
-	end = start + 1 // a name may start with "="
-	for end < len(text) && !endsName(text[end]) && text[end] != '=' {
-		end++
+// readName puts a name in lower case, and gives where it ends.
+func readName(text []byte, at int, end class) int {
+	for ; at < len(text); at++ {
+		switch class := classes[text[at]]; {
+		case class&end != 0:
+			return at
+		case class&capital != 0:
+			text[at] += 'a' - 'A'
+		}
 	}
-	read.name = lowered(text[start:end])
-	equals := afterSpace(text, end)
-	if equals == len(text) || text[equals] != '=' {
-		return read, end
-	}
-	read.value, end = readValue(text, afterSpace(text, equals+1))
-	return read, end
+	return at
 }
 
-func readValue(text []byte, start int) (value []byte, end int) {
+func readValue(text []byte, start int) (value span, end int) {
 	if start < len(text) && (text[start] == '"' || text[start] == '\'') {
 		length := bytes.IndexByte(text[start+1:], text[start])
 		if length < 0 {
-			return nil, len(text)
+			return span{}, len(text)
 		}
-		return text[start+1:][:length], start + length + len(`""`)
+		end = start + 1 + length
+		return span{start + 1, end}, end + 1
 	}
 	end = start
-	for end < len(text) && text[end] != '>' && !isSpace(text[end]) {
+	for end < len(text) && text[end] != '>' && classes[text[end]]&space == 0 {
 		end++
 	}
-	return text[start:end], end
+	return span{start, end}, end
 }
 
 func afterSpace(text []byte, at int) int {
-	for at < len(text) && isSpace(text[at]) {
+	for at < len(text) && classes[text[at]]&space != 0 {
 		at++
 	}
 	return at
 }
 
-// lowered changes a name in place.
-func lowered(name []byte) []byte {
-	for i, c := range name {
-		if 'A' <= c && c <= 'Z' {
-			name[i] = c + 'a' - 'A'
-		}
+// class is a set of facts about one byte of a tag.
+type class uint8
+
+const (
+	space class = 1 << iota
+	endsName
+	equals
+	capital
+)
+
+var classes = func() (table [256]class) {
+	for _, c := range " \t\n\f\r" {
+		table[c] = space | endsName
 	}
-	return name
-}
+	for c := 'A'; c <= 'Z'; c++ {
+		table[c] = capital
+	}
+	table['/'], table['>'], table['='] = endsName, endsName, equals
+	return table
+}()

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"strings"
 	"unicode/utf8"
+	"unsafe"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -46,22 +47,31 @@ func Unescape(text []byte) []byte {
 
 // Attribute gives a copy of the value of the first attribute with a lower-case name.
 func (t *Token) Attribute(name string) (value string, found bool) {
+	value, found = t.Borrow(name)
+	return strings.Clone(value), found
+}
+
+// Borrow is Attribute without the copy. The value holds only until the content changes.
+func (t *Token) Borrow(name string) (value string, found bool) {
 	if t.Kind != StartTag {
 		return "", false
 	}
 	for _, attribute := range t.attributes {
-		if string(attribute.name) == name {
-			return attributeValue(attribute.value), true
+		if string(t.part(attribute.name)) == name {
+			written := t.part(attribute.value)
+			return attributeValue(unsafe.String(unsafe.SliceData(written), len(written))), true
 		}
 	}
 	return "", false
 }
 
+func (t *Token) part(s span) []byte { return t.Source[s.start:s.end] }
+
 // AttributeNames yields the names of a start tag's attributes, in lower case.
 func (t *Token) AttributeNames() iter.Seq[[]byte] {
 	return func(yield func([]byte) bool) {
 		for _, attribute := range t.attributes {
-			if !yield(attribute.name) {
+			if !yield(t.part(attribute.name)) {
 				return
 			}
 		}
@@ -74,13 +84,13 @@ func (t *Token) Value(name string) string {
 	return value
 }
 
-func attributeValue(value []byte) string {
-	if bytes.IndexByte(value, '&') < 0 {
-		return string(value)
+func attributeValue(value string) string {
+	if strings.IndexByte(value, '&') < 0 {
+		return value
 	}
 	var out strings.Builder
 	out.Grow(len(value))
-	for rest := string(value); rest != ""; {
+	for rest := value; rest != ""; {
 		start := strings.IndexByte(rest, '&')
 		if start < 0 {
 			out.WriteString(rest)

@@ -134,11 +134,12 @@ func TestPlainURLsAreCheap(t *testing.T) {
 }
 
 func BenchmarkResolve(b *testing.B) {
+	var buffer []byte
 	base := NewBase("https://example.com/shop/")
 	for name, ref := range map[string]string{"path": "/shop/boots/alder", "full": "https://example.com/shop/boots/alder"} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				base.Resolve(ref)
+				buffer, _ = base.Append(buffer[:0], ref)
 			}
 		})
 	}

@@ -1,6 +1,7 @@
 package urltext
 
 import (
+	"bytes"
 	"cmp"
 	"strings"
 )
@@ -11,7 +12,12 @@ import (
 // for a link that is not http or https, or whose host is invalid.
 func Resolve(base, ref string) (string, bool) {
 	b := NewBase(base)
-	return b.Resolve(ref)
+	var room [256]byte
+	url, ok := b.Append(room[:0], ref)
+	if string(url) == ref {
+		return ref, ok // which saves a copy
+	}
+	return string(url), ok
 }
 
 // Base is the URL of a page, read once for all of its links.
@@ -36,8 +42,8 @@ func NewBase(url string) Base {
 	return b
 }
 
-// Resolve is the function [Resolve], with this base.
-func (b *Base) Resolve(ref string) (string, bool) {
+// Append adds to a buffer what [Resolve] gives with this base.
+func (b *Base) Append(buffer []byte, ref string) ([]byte, bool) {
 	if needsCleaning(ref) {
 		ref = cleanLink(ref)
 	}
@@ -46,51 +52,30 @@ func (b *Base) Resolve(ref string) (string, bool) {
 	folder := b.folder
 	switch {
 	case scheme != "" && !isWeb(scheme):
-		return "", false
+		return buffer, false
 	case strings.HasPrefix(path, "//"), scheme != "" && !strings.EqualFold(scheme, b.scheme):
-		return b.absolute(ref, cmp.Or(scheme, b.scheme, "https"), path, query)
+		return b.appendAbsolute(buffer, cmp.Or(scheme, b.scheme, "https"), path, query)
 	case b.invalid:
-		return "", false
+		return buffer, false
 	case path == "":
 		folder, query = b.path, cmp.Or(query, b.query)
 	case path[0] == '/':
 		folder, path = "", path[1:]
 	}
-	url := b.prefix + "/" + folder + path + query
-	path = url[len(b.prefix) : len(url)-len(query)]
-	if plain := withoutDots(path); plain != path {
-		return b.prefix + plain + query, true
-	}
-	return url, true
+	buffer = append(buffer, b.prefix...)
+	return append(appendPath(buffer, folder, path), query...), true
 }
 
-// absolute builds the URL whose host, after any slashes, starts hostAndPath.
-// That is ref itself if it needs no change, which saves a copy.
-func (b *Base) absolute(ref, scheme, hostAndPath, query string) (string, bool) {
-	host, path := strings.TrimLeft(hostAndPath, "/"), "/"
-	if slash := strings.IndexByte(host, '/'); slash >= 0 {
-		host, path = host[:slash], withoutDots(host[slash:])
-	}
+// appendAbsolute adds the URL whose host, after any slashes, starts hostAndPath.
+func (b *Base) appendAbsolute(buffer []byte, scheme, hostAndPath, query string) ([]byte, bool) {
+	host, path, _ := strings.Cut(strings.TrimLeft(hostAndPath, "/"), "/")
 	host = host[strings.LastIndexByte(host, '@')+1:]
-	url := join(ref, strings.ToLower(scheme), "://", host, path, query)
-	prefix := url[:len(url)-len(path)-len(query)]
-	isOwn := prefix == b.prefix && !b.invalid
-	if !isOwn && Origin(prefix) == "" {
-		return "", false
+	url := append(append(append(buffer, strings.ToLower(scheme)...), "://"...), host...)
+	prefix := url[len(buffer):]
+	if isOwn := string(prefix) == b.prefix && !b.invalid; !isOwn && Origin(string(prefix)) == "" {
+		return buffer, false
 	}
-	return url, true
-}
-
-// join concatenates parts, and returns likely instead if that is the same text.
-func join(likely string, parts ...string) string {
-	rest, same := likely, true
-	for i := 0; same && i < len(parts); i++ {
-		rest, same = strings.CutPrefix(rest, parts[i])
-	}
-	if same && rest == "" {
-		return likely
-	}
-	return strings.Join(parts, "")
+	return append(appendPath(url, "", path), query...), true
 }
 
 func needsCleaning(ref string) bool {
@@ -112,11 +97,20 @@ func cleanLink(ref string) string {
 	return WithSlashes(ref)
 }
 
+// appendPath adds a slash, a folder and a path below that, and applies their "." and ".." segments.
+func appendPath(buffer []byte, folder, path string) []byte {
+	root := len(buffer)
+	buffer = append(append(append(buffer, '/'), folder...), path...)
+	for i := root + 1; i < len(buffer); i++ {
+		if buffer[i-1] == '/' && (buffer[i] == '.' || bytes.HasPrefix(buffer[i:], []byte("%2"))) {
+			return append(buffer[:root], withoutDots(string(buffer[root:]))...)
+		}
+	}
+	return buffer
+}
+
 // withoutDots applies the "." and ".." segments of a path that starts with a slash.
 func withoutDots(path string) string {
-	if !strings.Contains(path, "/.") && !strings.Contains(path, "/%2") {
-		return path
-	}
 	segments := strings.Split(path[1:], "/")
 	kept := segments[:0]
 	for i, segment := range segments {

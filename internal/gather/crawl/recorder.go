@@ -166,10 +166,11 @@ func locate(snapshot *site.Snapshot, links []page.Link) []locatedLink {
 }
 
 func findOwn(snapshot *site.Snapshot, url string) (store.Row, bool) {
-	if !snapshot.Address.IsOwn(url) {
+	path, isOwn := snapshot.Address.PathOf(url)
+	if !isOwn {
 		return 0, false
 	}
-	return snapshot.Find(url)
+	return snapshot.FindPath(site.Home, path)
 }
 
 func (r *Recorder) record(row store.Row, inspection *Inspection, links []locatedLink) {

@@ -3,6 +3,7 @@ package crawl
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"robotscope/internal/base/diag"
 	"robotscope/internal/gather/page"
@@ -55,6 +56,7 @@ func (f *follower) skip(row store.Row, url string, lead site.Lead) bool {
 
 func (f *follower) postpone(action string) {
 	if !f.isAction[action] && len(f.actions) < mostSkipped {
+		action = strings.Clone(action) // or it would keep the page's other links in memory
 		f.isAction[action] = true
 		f.actions = append(f.actions, page.Link{URL: action})
 	}

@@ -15,7 +15,7 @@ import (
 // kindOfAnchor tells a link from an <a> whose attributes say that a script sends a command in its place.
 func kindOfAnchor(t *markup.Token) LinkKind {
 	for name := range t.AttributeNames() {
-		mayAct := bytes.ContainsAny(name, "-:") || string(name) == "onclick"
+		mayAct := slices.Contains(name, '-') || slices.Contains(name, ':') || string(name) == "onclick"
 		if mayAct && isCommand(string(name), t) {
 			return Action
 		}

@@ -47,7 +47,7 @@ func readBody(r *reader, s *markup.Scanner, d document) {
 	if r.wantsText() {
 		r.Hash, r.Words = b.text.hash(), b.text.words
 		r.Template = templateOf(r.Title, b.spaced, r.Words, r.url)
-		r.Gist = b.text.gist()
+		r.Gist = b.text.gist(r.Hash)
 	}
 	r.scratch.text, r.scratch.spaced = b.text.letters, b.spaced
 }
@@ -83,7 +83,7 @@ func (b *body) readToken(t *markup.Token) {
 		return
 	}
 	if partsWords(t.Name) {
-		if b.text.inWord == 1 {
+		if b.text.inWord && b.text.words <= longestErrorPage {
 			b.spaced = append(b.spaced, ' ')
 		}
 		b.text.endWord()
@@ -171,7 +171,8 @@ func (b *body) readImage(t *markup.Token) {
 		b.h1.alt = linkText(t.Value("alt"))
 	}
 	if b.depth.hasAssets() {
-		b.addAsset(t.Value("src"), Image)
+		source, _ := t.Borrow("src")
+		b.addAsset(source, Image)
 		b.readSourceSet(t)
 	}
 }
@@ -180,7 +181,8 @@ func (b *body) readSourceSet(t *markup.Token) {
 	if !b.depth.hasAssets() {
 		return
 	}
-	for source := range sourcesOf(t.Value("srcset")) {
+	sources, _ := t.Borrow("srcset")
+	for source := range sourcesOf(sources) {
 		b.addAsset(source, Image)
 	}
 }
@@ -204,11 +206,12 @@ func (b *body) openAnchor(t *markup.Token) {
 	if !b.wantsLinks() {
 		return
 	}
-	href, ok := t.Attribute("href")
+	href, ok := t.Borrow("href")
 	if !ok && t.Foreign {
-		href, ok = t.Attribute("xlink:href")
+		href, ok = t.Borrow("xlink:href")
 	}
-	if ok && b.addLink(href, Link{Kind: kindOfAnchor(t), NoFollow: isNoFollow(t.Value("rel"))}) && b.depth != Targets {
+	rel, _ := t.Borrow("rel")
+	if ok && b.addLink(href, Link{Kind: kindOfAnchor(t), NoFollow: isNoFollow(rel)}) && b.depth != Targets {
 		b.anchor = anchor{isOpen: true, index: len(b.scratch.links) - 1, text: b.anchor.text[:0]}
 	}
 }
@@ -217,7 +220,7 @@ func (b *body) closeAnchor() {
 	if !b.anchor.isOpen {
 		return
 	}
-	text := strings.TrimSpace(shortened(string(b.anchor.text), MaxLinkText))
+	text := strings.TrimSpace(shortened(b.scratch.keep(b.anchor.text), MaxLinkText))
 	if text == "" {
 		text = b.anchor.alt
 	}

@@ -52,7 +52,7 @@ func (r *reader) readBase(e element) {
 	}
 	r.hasBase = true
 	if base, ok := r.resolve(href); ok {
-		r.setBase(base)
+		r.setBase(string(base))
 	}
 }
 
@@ -116,7 +116,7 @@ func isNoFollow(rel string) bool {
 func sourcesOf(srcset string) iter.Seq[string] {
 	const space = " \t\n\f\r"
 	return func(yield func(string) bool) {
-		for {
+		for srcset != "" {
 			srcset = strings.TrimLeft(srcset, space+",")
 			end := strings.IndexAny(srcset, space)
 			if end < 0 {

@@ -3,7 +3,6 @@ package page
 import (
 	"bytes"
 	"path"
-	"slices"
 	"strings"
 
 	"robotscope/internal/base/urltext"
@@ -20,30 +19,37 @@ type numberedText struct {
 }
 
 func (t *numberedText) add(text []byte) {
-	for start := slices.IndexFunc(text, isDigit); start >= 0; start = slices.IndexFunc(text, isDigit) {
-		end := start
-		for start > 0 && isInNumber(text[start-1]) {
-			start--
-		}
-		for end < len(text) && isInNumber(text[end]) {
-			end++
-		}
-		t.visibleText.add(text[:end])
-		if !strings.Contains(t.url, string(bytes.Trim(text[start:end], ".:"))) {
-			t.numbers = append(t.numbers, [2]int{len(t.letters) - (end - start), len(t.letters)})
-		}
-		text = text[end:]
+	at := len(t.letters)
+	if !t.visibleText.add(text) {
+		return
 	}
-	t.visibleText.add(text)
+	for len(text) > 0 {
+		length, hasDigit := 0, false
+		for ; length < len(text) && isInNumber(text[length]); length++ {
+			hasDigit = hasDigit || isDigit(text[length])
+		}
+		if hasDigit && !strings.Contains(t.url, string(bytes.Trim(text[:length], ".:"))) {
+			t.numbers = append(t.numbers, [2]int{at, at + length})
+		}
+		length = max(length, 1)
+		if text[0] > ' ' {
+			at += length
+		}
+		text = text[length:]
+	}
 }
 
 // gist hashes the text without its numbers. There is none if they are much of the text.
-func (t *numberedText) gist() uint64 {
+func (t *numberedText) gist(hash uint64) uint64 {
 	const fewNumbers, largeShare = 12, 4
-	if len(t.numbers) > fewNumbers && largeShare*len(t.numbers) > t.words {
+	switch {
+	case len(t.numbers) == 0:
+		return hash
+	case len(t.numbers) > fewNumbers && largeShare*len(t.numbers) > t.words:
 		return 0
+	default:
+		return t.hashWithoutNumbers()
 	}
-	return t.hashWithoutNumbers()
 }
 
 // hashWithoutNumbers cuts them out in place, and so spoils the text.

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"strings"
 	"sync"
 
 	"robotscope/internal/base/markup"
@@ -45,12 +46,14 @@ func (d Depth) hasLinks() bool { return d == Whole || d == Targets }
 
 func (d Depth) hasAssets() bool { return d == Assets || d == Whole }
 
-// scratch is the memory that one Read works in. Nothing in a Page points into it.
+// scratch is the memory that one Read works in. A Page points only into its texts, which never change.
 type scratch struct {
 	body   bytes.Buffer
 	head   bytes.Buffer
 	text   []byte
 	spaced []byte
+	url    []byte // the latest that was resolved
+	texts  strings.Builder
 	links  []Link
 	assets []Asset
 	listed map[string]bool // the URLs of the assets
@@ -61,15 +64,14 @@ var scratches = sync.Pool{New: func() any { return &scratch{listed: map[string]b
 // Read reads a response from url. Of a body that is not HTML, at most the start is read. If
 // it breaks off, the page holds what came before, and the error is returned.
 func Read(url string, header http.Header, body io.Reader, depth Depth) (Page, error) {
-	r := reader{url: url, depth: depth}
+	r := reader{url: url, depth: depth, scratch: scratches.Get().(*scratch)}
+	defer r.scratch.release()
 	r.setBase(url)
 	r.readHeader(header)
 	contentType := markup.ParseContentType(header.Values("Content-Type")...)
 	if r.Type = typeOfMedia(contentType); r.Type != WebPage && r.Type != UnknownType {
 		return r.Page, nil
 	}
-	r.scratch = scratches.Get().(*scratch)
-	defer r.scratch.release()
 	content, readErr := r.readContent(body, contentType.Media)
 	if r.Type != WebPage {
 		return r.Page, readErr
@@ -98,6 +100,17 @@ func (r *reader) readContent(body io.Reader, media string) (content []byte, err 
 		r.Type = FeedFile
 	}
 	return buffer.Bytes(), err
+}
+
+// keep copies the text of a link or an asset into a shared block, which is much faster than a string of its own.
+func (s *scratch) keep(text []byte) string {
+	const blockSize = 4 << 10
+	if s.texts.Len()+len(text) > s.texts.Cap() {
+		s.texts.Reset()
+		s.texts.Grow(blockSize)
+	}
+	s.texts.Write(text)
+	return s.texts.String()[s.texts.Len()-len(text):]
 }
 
 // release lets go of what a very large page needed, since clearing it would slow down every later page.

@@ -82,12 +82,14 @@ func (r *reader) wantsText() bool { return r.depth != Directives || IsErrorTitle
 
 func (r *reader) setBase(url string) { r.base, r.baseURL = urltext.NewBase(url), url }
 
-func (r *reader) resolve(reference string) (url string, ok bool) {
+// resolve gives a URL that holds until its next call.
+func (r *reader) resolve(reference string) (url []byte, ok bool) {
 	r.urlBytes += len(r.baseURL) + len(reference)
 	if r.urlBytes > mostURLBytes {
-		return "", false
+		return nil, false
 	}
-	return r.base.Resolve(reference)
+	r.scratch.url, ok = r.base.Append(r.scratch.url[:0], reference)
+	return r.scratch.url, ok
 }
 
 // countLate adds to one of the counts of Late, if the reader is past the limit.
@@ -126,8 +128,8 @@ func (r *reader) addRelation(target string, link element, where place) {
 	if !isCanonical && !isAlternate {
 		return
 	}
-	url, ok := r.resolve(target)
-	switch {
+	resolved, ok := r.resolve(target)
+	switch url := string(resolved); {
 	case !ok || len(url) > longestURL:
 	case isCanonical:
 		r.addCanonical(url, where)
@@ -181,8 +183,8 @@ func (r *reader) addRefresh(content string) {
 	if r.Refresh != "" || target == "" {
 		return
 	}
-	if url, ok := r.resolve(target); ok && url != r.url {
-		r.Refresh, r.RefreshDelay = shortened(url, longestText), int(min(delay, 1<<30))
+	if url, ok := r.resolve(target); ok && string(url) != r.url {
+		r.Refresh, r.RefreshDelay = shortened(string(url), longestText), int(min(delay, 1<<30))
 		r.Late.Refresh = r.late
 		r.PastLimit = r.PastLimit || r.late
 	}
@@ -201,7 +203,7 @@ func (r *reader) addLink(reference string, link Link) bool {
 	if !r.depth.hasLinks() {
 		return false
 	}
-	link.URL, link.PastLimit = url, r.late
+	link.URL, link.PastLimit = r.scratch.keep(url), r.late
 	r.scratch.links = append(r.scratch.links, link)
 	return true
 }
@@ -218,8 +220,8 @@ func (r *reader) addAsset(source string, kind AssetKind) {
 	if !r.depth.hasAssets() || source == "" || source[0] == '#' || strings.Contains(source, "{{") {
 		return
 	}
-	url, ok := r.resolve(source)
-	if ok && !r.scratch.listed[url] {
+	if resolved, ok := r.resolve(source); ok && !r.scratch.listed[string(resolved)] {
+		url := r.scratch.keep(resolved)
 		r.scratch.listed[url] = true
 		r.scratch.assets = append(r.scratch.assets, Asset{url, kind})
 	}

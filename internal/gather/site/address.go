@@ -37,16 +37,27 @@ func (a *Address) Home() string {
 
 // IsOwn reports whether a URL or a path is on the site itself, under any of its names.
 func (a *Address) IsOwn(url string) bool {
-	prefix, _ := urltext.Split(url)
-	return prefix == "" || slices.Contains(a.Own, prefix) || slices.Contains(a.Own, urltext.Origin(prefix))
+	_, isOwn := a.PathOf(url)
+	return isOwn
+}
+
+// PathOf gives what follows the origin of a URL, and whether that origin is one of the site's own.
+func (a *Address) PathOf(url string) (path string, isOwn bool) {
+	for _, own := range a.Own {
+		if path, ok := strings.CutPrefix(url, own); ok && (path == "" || path[0] == '/') {
+			return path, true
+		}
+	}
+	prefix, path := urltext.Split(url)
+	return path, prefix == "" || slices.Contains(a.Own, urltext.Origin(prefix))
 }
 
 // Published is the address that a URL or path of the site has in production, as far as that is known.
 func (a *Address) Published(url string) string {
-	if !a.IsOwn(url) {
+	path, isOwn := a.PathOf(url)
+	if !isOwn {
 		return url
 	}
-	_, path := urltext.Split(url)
 	return urltext.Origin(a.Home()) + path
 }
 

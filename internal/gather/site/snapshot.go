@@ -1,11 +1,11 @@
 package site
 
 import (
+	"strings"
 	"sync"
 	"sync/atomic"
 
 	"robotscope/internal/base/diag"
-	"robotscope/internal/base/urltext"
 	"robotscope/internal/gather/store"
 )
 
@@ -26,11 +26,11 @@ type Snapshot struct {
 
 // Find returns the row of a URL, however its origin and escapes are written.
 func (s *Snapshot) Find(url string) (store.Row, bool) {
-	prefix, path := urltext.Split(url)
-	if s.Address.IsOwn(prefix) {
+	path, isOwn := s.Address.PathOf(url)
+	if isOwn {
 		return s.FindPath(Home, path)
 	}
-	from := s.Site.origins.peek(prefix)
+	from := s.Site.origins.peek(strings.TrimSuffix(url, path))
 	if from == nil || from.id == Home {
 		return 0, false
 	}
