@@ -54,12 +54,8 @@ func (q *quiz) Lists() []*widget.List {
 }
 
 func (q *quiz) isPassed() bool {
-	for i := range q.lesson.Questions {
-		if !q.isRight(i) {
-			return false
-		}
-	}
-	return true
+	isRight := func(guess bool, answer learn.Answer) bool { return guess == answer.Yes }
+	return q.isFinished() && slices.EqualFunc(q.guesses, q.answers, isRight)
 }
 
 func (q *quiz) guess(yes bool) tea.Cmd {

@@ -50,13 +50,12 @@ func (v *findingView) at(row int) audit.Evidence {
 
 func (v *findingView) Bindings() []widget.Binding {
 	e, f := v.at(v.List.Cursor), v.finding
-	isInSitemap := f.File != ""
 	open := func() tea.Cmd {
 		switch {
 		case f.IsOnAssets():
 			users := func() []store.Row { return f.UsersOf(e.URL) }
 			return v.ask(showRows("using "+cmp.Or(v.shortURL(e.URL), "broken files"), users))
-		case e.URL == "" && isInSitemap, e.URL != "" && e.URL == f.File:
+		case e.URL == "" && f.File != "", e.URL != "" && e.URL == f.File:
 			return v.ask(placeOf(f))
 		case e.URL == "":
 			return v.ask(showLine{e.Line})

@@ -276,8 +276,7 @@ func (o *overviewTab) describeRules(area widget.Rect) []string {
 	width := area.TextWidth()
 	lines := append(widget.Wrap(o.Strong, o.robots.URL, width), "")
 	if m := o.judge.Matcher; m != nil {
-		lines = append(lines, term.Wrap(text.Safe(m.Why()), width)...)
-		lines = append(lines, "")
+		lines = slices.Concat(lines, term.Wrap(text.Safe(m.Why()), width), []string{""})
 	}
 	return append(lines, o.describeAgent(o.agent, width)...)
 }

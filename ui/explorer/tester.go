@@ -143,12 +143,7 @@ func (t *testTab) ruling(row int) (site.Ruling, bool) {
 func (t *testTab) isHidden(row int) bool { return t.hiding && !t.revealed[t.judges[row].Agent.Token] }
 
 func (t *testTab) anyHidden() bool {
-	for row := range t.judges {
-		if t.isHidden(row) {
-			return true
-		}
-	}
-	return false
+	return t.hiding && slices.ContainsFunc(t.judges, func(j *site.Judge) bool { return !t.revealed[j.Agent.Token] })
 }
 
 // revealOne reveals the selected agent's verdict or, if that is on show, the next hidden one.

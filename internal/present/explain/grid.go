@@ -23,10 +23,9 @@ type GridLayout struct {
 	// Shades, if there are any, paint a cell by its share, from none to all.
 	Shades []term.Paint
 
-	nameWidth int
-	shown     []int // columns, in order
-	isCutLeft bool
-	cutRight  int // columns that follow the last section on show
+	nameWidth         int
+	shown             []int // columns, in order
+	cutLeft, cutRight int   // columns before the first section on show, and after the last
 }
 
 // NoColumn stands for a row in which nothing is selected.
@@ -44,7 +43,7 @@ const (
 
 // NewGridLayout shows the whole site's column, the sections from first on, and the columns of the logs.
 func NewGridLayout(p Palette, g *view.Grid, width, first int) GridLayout {
-	l := GridLayout{Palette: p, Grid: g, shown: []int{0}, isCutLeft: first > 1}
+	l := GridLayout{Palette: p, Grid: g, shown: []int{0}, cutLeft: max(first-1, 0)}
 	var visits []int
 	if g.View.Traffic != nil {
 		visits = []int{HitsColumn(g), BlockedHitsColumn(g)}
@@ -74,15 +73,7 @@ func BlockedHitsColumn(g *view.Grid) int { return len(g.Columns) + 1 }
 func (l *GridLayout) Shows(column int) bool { return slices.Contains(l.shown, column) }
 
 // Hidden is the number of sections or rules that are not on show.
-func (l *GridLayout) Hidden() int {
-	hidden := l.Grid.LeftOut
-	for column := range l.Grid.Columns {
-		if !l.Shows(column) {
-			hidden++
-		}
-	}
-	return hidden
-}
+func (l *GridLayout) Hidden() int { return l.Grid.LeftOut + l.cutLeft + l.cutRight }
 
 // Width is the width of a row.
 func (l *GridLayout) Width() int {
@@ -125,7 +116,7 @@ func ColumnName(g *view.Grid, column int) string {
 // Header is the row of headings. A sign stands where columns are out of sight.
 func (l *GridLayout) Header(title string, selected int) string {
 	left, right := " ", "  "
-	if l.isCutLeft {
+	if l.cutLeft > 0 {
 		left = l.Info("‹")
 	}
 	if l.cutRight > 0 {
