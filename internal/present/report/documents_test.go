@@ -163,4 +163,5 @@ func TestPagesAreExportedAsATableOrASitemap(t *testing.T) {
 		expectAll(t, out.String(), want)
 	}
 	st.Expect(t, "pages as HTML", ExportPages(io.Discard, table.HTML, l.View, picked), ErrNotForPages)
+	st.Expect(t, "pages as Markdown", ExportPages(io.Discard, table.Markdown, l.View, picked), ErrNotForPages)
 }

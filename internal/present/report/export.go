@@ -22,7 +22,7 @@ var errTooManyForOneFile = errors.New("these URLs do not fit in one sitemap (50,
 func ExportPages(w io.Writer, format table.Format, v *view.View, picked []store.Row) error {
 	gaps := words.Diagnostics(view.Gaps(v))
 	switch format {
-	case table.HTML:
+	case table.HTML, table.Markdown:
 		return ErrNotForPages
 	case table.Sitemap:
 		var sitemap sitemapfile.Writer
