@@ -129,6 +129,9 @@ func (stopCheck) do(s *session) tea.Cmd {
 	if s.check.run != nil {
 		s.check.stop()
 	}
+	if s.probing.Running() {
+		s.Say(term.Info, "The probe was stopped. The answers that came are kept.")
+	}
 	if s.probing.Stop(); s.refreshing.Result.view.Loaded && s.probeState().isRunning {
 		s.stopLoading()
 	}

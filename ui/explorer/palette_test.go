@@ -253,6 +253,7 @@ func TestAProbeShowsItsProgressAndStops(t *testing.T) {
 	server.Handle("/", func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
 	d.Do("probe").Tap("y").WaitFor("Probing the server").Shows("c stop").Tap("c")
 	d.WaitUntil("the probe to end", func() bool { return !strings.Contains(d.Screen(), "Probing the server") })
+	d.WaitFor("The probe was stopped.")
 }
 
 func TestARemarkOnAnExampleIsNotTakenForItsURL(t *testing.T) {

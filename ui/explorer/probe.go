@@ -56,8 +56,7 @@ func (probeServer) do(s *session) tea.Cmd {
 func (s *session) finishProbe(err error) tea.Cmd {
 	s.refreshNow()
 	switch {
-	case errors.Is(err, context.Canceled):
-		s.Say(term.Info, "The probe was stopped. The answers that came are kept.")
+	case errors.Is(err, context.Canceled): // the session has ended
 		return nil
 	case err != nil:
 		s.Say(term.Bad, "%s", words.Error(err))
