@@ -77,7 +77,7 @@ func (in *input) noteUnjudged(use assetUse, answer *crawl.AssetAnswer, images in
 			d.Code = diag.AssetsLeft
 		}
 	case fetch.IsBusy(answer.Status):
-		d.Cause = diag.Cause{Kind: diag.Throttled, Number: answer.Status}
+		d.Cause = diag.Cause{Kind: diag.Throttled, Status: answer.Status}
 	case isRefused(answer.Status):
 		d.Cause = diag.OfStatus(answer.Status)
 	default:

@@ -96,6 +96,6 @@ func (r *Route) takeLeg(visit *crawl.Visit) {
 	}
 	r.Status, r.Fault = visit.FinalStatus, visit.Fault
 	if fetch.IsBusy(r.Status) {
-		r.Status, r.Fault = 0, diag.Cause{Kind: diag.Throttled, Number: visit.FinalStatus}
+		r.Status, r.Fault = 0, diag.Cause{Kind: diag.Throttled, Status: visit.FinalStatus}
 	}
 }

@@ -36,11 +36,11 @@ func BareCause(c diag.Cause) string {
 	case diag.RequestFailed:
 		return c.Request.Error()
 	case diag.Status, diag.Refused:
-		return "it answers " + Status(c.Number)
+		return "it answers " + Status(c.Status)
 	case diag.Throttled:
-		return "the server kept answering " + Status(c.Number)
+		return "the server kept answering " + Status(c.Status)
 	case diag.TooLarge:
-		return fmt.Sprintf("it is larger than the limit of %d MiB, and only that much was read", c.Number>>20)
+		return fmt.Sprintf("it is larger than the limit of %d MiB, and only that much was read", c.Limit>>20)
 	case diag.Absent:
 		return "it is not there"
 	case diag.LinkLeavesFolder:
@@ -52,11 +52,11 @@ func BareCause(c diag.Cause) string {
 	case diag.IndexLoop:
 		return "an index lists itself or an index above it"
 	case diag.IndexTooDeep:
-		return fmt.Sprintf("it lies past the limit of %d indexes deep", c.Number)
+		return fmt.Sprintf("it lies past the limit of %d indexes deep", c.Limit)
 	case diag.IndexTooLong:
-		return fmt.Sprintf("it lists more than the limit of %s", text.Count(c.Number, "sitemap file"))
+		return fmt.Sprintf("it lists more than the limit of %s", text.Count(c.Limit, "sitemap file"))
 	case diag.TooManyOrigins:
-		return fmt.Sprintf("it is past the limit of %s other origins", text.Number(c.Number))
+		return fmt.Sprintf("it is past the limit of %s other origins", text.Number(c.Limit))
 	case diag.LoadStopped:
 		return "loading stopped before its end"
 	case diag.PublicHost:
@@ -64,7 +64,7 @@ func BareCause(c diag.Cause) string {
 	case diag.NotOnline:
 		return "a folder or a lone file makes no requests"
 	case diag.ClosedToUs:
-		return fmt.Sprintf("robots.txt blocks %s (line %d)", fetch.Token, c.Number)
+		return fmt.Sprintf("robots.txt blocks %s (line %d)", fetch.Token, c.Line)
 	case diag.RulesUnknown:
 		return c.Text + " cannot be read, so " + fetch.Token + " asks for no page there"
 	case diag.NotSaved:

@@ -27,13 +27,13 @@ func Robots(r *site.Robots) string {
 }
 
 func failingRobots(c diag.Cause) string {
-	return fmt.Sprintf("answers %s, so everything is blocked", Status(c.Number))
+	return fmt.Sprintf("answers %s, so everything is blocked", Status(c.Status))
 }
 
 func missingRobots(c diag.Cause) string {
 	switch c.Kind {
 	case diag.Status:
-		return fmt.Sprintf("answers %s, so everything is allowed", Status(c.Number))
+		return fmt.Sprintf("answers %s, so everything is allowed", Status(c.Status))
 	case diag.Absent, diag.None:
 		return "is not there, so everything is allowed"
 	default:
@@ -42,7 +42,7 @@ func missingRobots(c diag.Cause) string {
 }
 
 func unknownRobots(c diag.Cause) string {
-	if c.Kind == diag.Refused && c.Number >= http.StatusBadRequest {
+	if c.Kind == diag.Refused && c.Status >= http.StatusBadRequest {
 		return BareCause(c) + ". A crawler that gets the same answer may fetch everything, but " + Advice(c)
 	}
 	return Cause(c)

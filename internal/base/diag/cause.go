@@ -10,7 +10,9 @@ import (
 // Cause is why a file or a page could not be had, or not whole. The zero value is no cause.
 type Cause struct {
 	Kind    Kind
-	Number  int           // an HTTP status, a limit or a line, by Kind
+	Status  int           // of an HTTP answer
+	Limit   int           // that was passed
+	Line    int           // of robots.txt
 	Text    string        // what the system or a reader said, or a name
 	Request fetch.Failure // for RequestFailed
 }
@@ -22,24 +24,24 @@ type Kind uint8
 const (
 	None             Kind = iota
 	RequestFailed         // see Request
-	Status                // the server answers Number
-	Refused               // the server answers Number, which may be meant for robotscope alone
-	Throttled             // the server kept answering Number
+	Status                // the server answers Status
+	Refused               // the server answers Status, which may be meant for robotscope alone
+	Throttled             // the server kept answering Status
 	Unreadable            // Text says why
 	Malformed             // the XML breaks off; Text says where
-	TooLarge              // past Number bytes
+	TooLarge              // past Limit bytes
 	Absent                // a folder has no such file
 	LinkLeavesFolder      // the file is a symbolic link to no file within the folder
 	NoRobotsFile          // a lone sitemap has none
 	NotASitemap           // it is an HTML page
 	IndexLoop             // an index lists itself or an index above it
-	IndexTooDeep          // past Number levels
-	IndexTooLong          // past Number files
-	TooManyOrigins        // past Number
+	IndexTooDeep          // past Limit levels
+	IndexTooLong          // past Limit files
+	TooManyOrigins        // past Limit
 	LoadStopped           // loading ended before its turn
 	PublicHost            // a local source asks no public host
 	NotOnline             // a folder or a file asks no host that the user did not type
-	ClosedToUs            // robots.txt blocks robotscope itself, on line Number if that is not 0
+	ClosedToUs            // robots.txt blocks robotscope itself, on Line if that is not 0
 	RulesUnknown          // the robots.txt at Text cannot be had, so robotscope asks for no page
 	NotSaved              // a saved site does not hold it
 	Excluded              // --exclude matches it
@@ -94,9 +96,9 @@ func WithoutPath(err error) error {
 func OfStatus(status int) Cause {
 	const unauthorized, forbidden = 401, 403
 	if status == unauthorized || status == forbidden {
-		return Cause{Kind: Refused, Number: status}
+		return Cause{Kind: Refused, Status: status}
 	}
-	return Cause{Kind: Status, Number: status}
+	return Cause{Kind: Status, Status: status}
 }
 
 // Exists reports whether there is a cause.

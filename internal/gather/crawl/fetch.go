@@ -60,7 +60,7 @@ func inspectionOf(s *site.Site, url string, fetched *site.Fetched, depth page.De
 		visit.IsUnwritten = visit.Status == http.StatusNotFound &&
 			slices.ContainsFunc(result.Page.Links, func(link page.Link) bool { return action.Edits(link.URL, url) })
 	case Throttled:
-		visit.Fault = diag.Cause{Kind: diag.Throttled, Number: visit.Status}
+		visit.Fault = diag.Cause{Kind: diag.Throttled, Status: visit.Status}
 	default:
 	}
 	return result

@@ -124,7 +124,7 @@ func (v *Visit) Failure() diag.Cause {
 	if v.Fault.Exists() || v.FinalStatus/100 == 2 {
 		return v.Fault
 	}
-	return diag.Cause{Kind: diag.Status, Number: v.FinalStatus}
+	return diag.Cause{Kind: diag.Status, Status: v.FinalStatus}
 }
 
 // IsSettled reports whether the site gave its real answer, which a second request would not improve.

@@ -29,7 +29,7 @@ func (a *Answer) IsRefusal() bool {
 
 // Failure is why the answer brings no page.
 func (a *Answer) Failure() diag.Cause {
-	return cmp.Or(a.Fault, diag.Cause{Kind: diag.Status, Number: a.FinalStatus})
+	return cmp.Or(a.Fault, diag.Cause{Kind: diag.Status, Status: a.FinalStatus})
 }
 
 // isCut reports whether the body broke off, so that tags may be missing.

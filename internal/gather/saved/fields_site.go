@@ -105,7 +105,14 @@ func causeFields(c *codec, cause *diag.Cause) {
 		return
 	}
 	number(c, &cause.Kind)
-	count(c, &cause.Number)
+	switch cause.Kind { // a cause has at most one number, so they share a place
+	case diag.TooLarge, diag.IndexTooDeep, diag.IndexTooLong, diag.TooManyOrigins:
+		count(c, &cause.Limit)
+	case diag.ClosedToUs:
+		count(c, &cause.Line)
+	default:
+		count(c, &cause.Status)
+	}
 	url(c, &cause.Text)
 	f := &cause.Request
 	number(c, &f.Kind)

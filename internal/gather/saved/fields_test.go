@@ -22,7 +22,8 @@ import (
 var unsaved = []string{
 	"Source.Handler", "Source.User", "Source.Saved", "File.Path of source", "File.piped", "Robots.Path", "Result.Err",
 	"UnreachedPage.Visit", "Home.Visit", // a Visit, which is tested on its own
-	"Visit.Served", // only a view sets it
+	"Visit.Served",              // only a view sets it
+	"Cause.Limit", "Cause.Line", // only some kinds have them, and those are tested on their own
 }
 
 // fill gives every field a value other than zero.
@@ -105,6 +106,22 @@ func TestEveryFieldIsSaved(t *testing.T) {
 	expectSaved(t, assetFields)
 	expectSaved(t, assetAnswerFields)
 	expectSaved(t, extentFields)
+}
+
+func TestEachKindOfCauseKeepsItsNumber(t *testing.T) {
+	for _, want := range []diag.Cause{
+		{Kind: diag.Status, Status: 7}, {Kind: diag.Refused, Status: 7}, {Kind: diag.Throttled, Status: 7},
+		{Kind: diag.TooLarge, Limit: 7}, {Kind: diag.IndexTooDeep, Limit: 7}, {Kind: diag.IndexTooLong, Limit: 7},
+		{Kind: diag.TooManyOrigins, Limit: 7}, {Kind: diag.ClosedToUs, Line: 7},
+	} {
+		var writing codec
+		var got diag.Cause
+		causeFields(&writing, &want)
+		causeFields(&codec{reading: true, version: 1, data: writing.data, allowed: freeMemory}, &got)
+		if got != want || writing.data[2] != 7 {
+			t.Errorf("%+v was written as %v, and read as %+v", want, writing.data, got)
+		}
+	}
 }
 
 func TestAnOlderBatchLacksALaterField(t *testing.T) {

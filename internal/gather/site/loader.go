@@ -183,7 +183,7 @@ func (l *loader) addChild(index *job, listed string) (position int, ok bool) {
 		child.file.Fault = diag.Cause{Kind: diag.IndexLoop}
 	case child.file.Depth > MaxIndexDepth:
 		child.file.State = Skipped
-		child.file.Fault = diag.Cause{Kind: diag.IndexTooDeep, Number: MaxIndexDepth}
+		child.file.Fault = diag.Cause{Kind: diag.IndexTooDeep, Limit: MaxIndexDepth}
 	}
 	l.enqueue(child)
 	return child.position, true

@@ -139,7 +139,7 @@ func (o *origins) refusal(name string) diag.Cause {
 	case !o.source.CanReachPublic() && !urltext.IsLoopback(name):
 		return diag.Cause{Kind: diag.PublicHost}
 	case o.fetched == MaxOrigins:
-		return diag.Cause{Kind: diag.TooManyOrigins, Number: MaxOrigins}
+		return diag.Cause{Kind: diag.TooManyOrigins, Limit: MaxOrigins}
 	case o.life.Err() != nil:
 		return diag.Cause{Kind: diag.LoadStopped}
 	default:

@@ -203,7 +203,7 @@ func (p *Pages) mayFetch(ctx context.Context, url string) error {
 	case ruling.Verdict.Reason() == robots.ServerFailed:
 		return diag.Error{Cause: diag.Cause{Kind: diag.RulesUnknown, Text: ruling.Robots.URL}}
 	case ruling.Verdict.Allowed() == No:
-		return diag.Error{Cause: diag.Cause{Kind: diag.ClosedToUs, Number: ruling.Verdict.Line()}}
+		return diag.Error{Cause: diag.Cause{Kind: diag.ClosedToUs, Line: ruling.Verdict.Line()}}
 	case ruling.Verdict.Allowed() == Yes, leavesUsFree(ruling.Robots):
 		return nil
 	case ruling.Robots.Fault.IsFirewall(), ruling.Robots.Fault.IsOwnChoice():

@@ -79,7 +79,7 @@ func (r *reader) read(ctx context.Context, j *job) {
 	case file.Format == sitemap.HTML:
 		r.keepLinks(j, links, actions)
 	case file.Format == sitemap.Index && file.Stopped:
-		file.Fault = diag.Cause{Kind: diag.IndexTooLong, Number: MaxSitemaps}
+		file.Fault = diag.Cause{Kind: diag.IndexTooLong, Limit: MaxSitemaps}
 	}
 	switch {
 	case file.Fault.IsOutOfReach() && !r.site.Source.CanReachPublic():
@@ -108,7 +108,7 @@ func (r *reader) readAsPage(j *job, body *content) (actions map[string]bool) {
 func faultOf(err error) diag.Cause {
 	switch {
 	case errors.Is(err, sitemap.ErrTooLarge):
-		return diag.Cause{Kind: diag.TooLarge, Number: sitemap.MaxSize}
+		return diag.Cause{Kind: diag.TooLarge, Limit: sitemap.MaxSize}
 	case errors.Is(err, sitemap.ErrMalformed):
 		return diag.Cause{Kind: diag.Malformed, Text: err.Error()}
 	default:

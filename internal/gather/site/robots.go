@@ -240,7 +240,7 @@ func (r *Robots) read(body io.Reader) error {
 	r.Fault = diag.Of(err)
 	if len(data) > MaxRobotsSize {
 		data = data[:MaxRobotsSize]
-		r.Fault = diag.Cause{Kind: diag.TooLarge, Number: MaxRobotsSize}
+		r.Fault = diag.Cause{Kind: diag.TooLarge, Limit: MaxRobotsSize}
 	}
 	// A file that breaks off late has still given all that crawlers read.
 	if err == nil || len(data) > robots.MaxSize {
@@ -271,7 +271,7 @@ func requestRobots(ctx context.Context, c *client, url string) (*Robots, error) 
 	defer response.Body.Close()
 	// Challenges come as 202, or as a redirect that leads nowhere. No server sends a robots.txt in that way.
 	if r.Status == http.StatusAccepted || r.Status/100 == 3 {
-		r.Fault = diag.Cause{Kind: diag.Refused, Number: r.Status}
+		r.Fault = diag.Cause{Kind: diag.Refused, Status: r.Status}
 		return r, nil
 	}
 	if r.Status/100 == 2 {

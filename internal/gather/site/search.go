@@ -115,7 +115,7 @@ func (s *search) isInTrouble(j *job, redirected bool) bool {
 			s.refused = j
 		}
 		return false
-	case fault.Kind == diag.Status && fault.Number < 500 && fault.Number != http.StatusTooManyRequests:
+	case fault.Kind == diag.Status && fault.Status < 500 && fault.Status != http.StatusTooManyRequests:
 		s.sawGone = true
 		return false
 	case fault.Kind == diag.RequestFailed && redirected && !fault.IsFirewall():
