@@ -5,7 +5,6 @@ import (
 
 	"robotscope/internal/analyse/view"
 	"robotscope/internal/base/diag"
-	"robotscope/internal/base/text"
 	"robotscope/internal/gather/action"
 	"robotscope/internal/gather/page"
 	"robotscope/internal/gather/site"
@@ -39,14 +38,10 @@ func linkAction(in *input) []Finding {
 		acts := action.InQuery(p.Path) || !shown.Has(row) && !p.IsListed()
 		return !acts || p.Verdict.Allowed() != site.Yes || p.IsExcluded()
 	})
-	if len(rows) == 0 {
-		return nil
-	}
 	detail := func(*view.Page) string { return "seems to change something on the site" }
-	return []Finding{in.ranked(rows, onEachLink(in, detail, Finding{
-		Message: text.Count(len(rows), "link") + text.Agree(len(rows), " that acts is", " that act are") +
-			" open to " + in.Judge.Agent.Token,
-		Fix:   "Use a form with POST for each action, or block these URLs in robots.txt.",
-		aside: in.linkedFrom,
-	}))}
+	return when(len(rows) > 0, in.ranked(rows, onEachLink(in, detail, Finding{
+		Message: countDoes(len(rows), "link", "that acts is", "that act are") + " open to " + in.Judge.Agent.Token,
+		Fix:     "Use a form with POST for each action, or block these URLs in robots.txt.",
+		aside:   in.linkedFrom,
+	})))
 }

@@ -31,12 +31,7 @@ func usersOf(in *input, uses []assetUse) []store.Row {
 		isMeant[use.at] = true
 	}
 	return in.pagesWhere(func(p *view.Page) bool {
-		for _, at := range p.Visit().Assets {
-			if isMeant[at] {
-				return isDrawn(p)
-			}
-		}
-		return false
+		return slices.ContainsFunc(p.Visit().Assets, func(at uint32) bool { return isMeant[at] }) && isDrawn(p)
 	})
 }
 
@@ -80,16 +75,14 @@ func assetsBlocked(in *input) (findings []Finding) {
 	for rule, uses := range groups.all() {
 		f := Finding{Line: rule.line, Count: len(uses), Fix: "Allow the style sheets and scripts."}
 		what := text.Number(f.Count) + text.Agree(f.Count, " style sheet or script", " style sheets or scripts")
-		f.Message = fmt.Sprintf("%s blocks %s that pages use", ruleAt(in, rule.line), what)
-		f.sufferers = usersOf(in, uses)
-		f.title = fmt.Sprintf("line %d blocks %s", rule.line, what)
+		forWhom := ""
 		if rule.isImages {
-			f.title = fmt.Sprintf("line %d blocks %s", rule.line, text.Count(f.Count, "image"))
-			f.Severity = Note
-			f.Fix = "Allow the images that should appear in search results."
-			f.Message = fmt.Sprintf("%s blocks %s that pages use, for %s",
-				ruleAt(in, rule.line), text.Count(f.Count, "image"), imageJudge.Agent.Token)
+			what, forWhom = text.Count(f.Count, "image"), ", for "+imageJudge.Agent.Token
+			f.Severity, f.Fix = Note, "Allow the images that should appear in search results."
 		}
+		f.Message = fmt.Sprintf("%s blocks %s that pages use%s", ruleAt(in, rule.line), what, forWhom)
+		f.title = fmt.Sprintf("line %d blocks %s", rule.line, what)
+		f.sufferers = usersOf(in, uses)
 		for _, use := range uses {
 			detail := fmt.Sprintf("this %s is used by %s", use.Kind, text.Count(use.pages, "page"))
 			f.others = append(f.others, Evidence{URL: use.URL, Detail: detail, From: in.URL(use.first), Line: rule.line})

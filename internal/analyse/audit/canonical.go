@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strconv"
 	"strings"
 
 	"robotscope/internal/analyse/view"
@@ -138,21 +139,37 @@ func causeOfCanonicals(in *input, fault targetFault, rows []store.Row) cause {
 	return byTargets(targets)
 }
 
-func canonicalIgnored(in *input) (findings []Finding) {
+func canonicalIgnored(in *input) []Finding {
+	return outsideHead(in, headPart{"the canonical", "a canonical", "does", "it"}, func(p *view.Page) string {
+		if url := p.Visit().IgnoredCanonical; url != "" {
+			return "the canonical " + in.Address.Short(url)
+		}
+		return ""
+	})
+}
+
+// headPart is the words for something that counts only in the head.
+type headPart struct{ the, some, does, it string }
+
+// outsideHead gives a finding for each tag that ends heads too early. Lost names what a page has below that, or is "".
+func outsideHead(in *input, part headPart, lost func(*view.Page) string) (findings []Finding) {
 	groups := groupPages(in, func(p *view.Page) (string, bool) {
-		return headEnder(p), p.Visit().IgnoredCanonical != "" && isRead(new(p.Indexing()))
+		return headEnder(p), lost(p) != "" && isRead(new(p.Indexing()))
 	})
 	detail := func(p *view.Page) string {
-		visit := p.Visit()
-		return fmt.Sprintf("%q ends the head before the canonical %s",
-			visit.HeadEndedBy, in.Address.Short(visit.IgnoredCanonical))
+		return strconv.Quote(p.Visit().HeadEndedBy) + " ends the head before " + lost(p)
 	}
 	for ender, rows := range groups.all() {
 		f := Finding{
-			Message: fmt.Sprintf("the canonical of %s does not count, because %s ends the head before it",
-				text.Count(len(rows), "page"), ender),
-			Fix: fixHead(ender, "the canonical"), cause: bySetting(headEnd, ender),
-			title: nowhere.subject(len(rows), "has", "have") + " a canonical outside the head",
+			Message: fmt.Sprintf("%s of %s %s not count, because %s ends the head before %s",
+				part.the, text.Count(len(rows), "page"), part.does, ender, part.it),
+			Fix:   "Move the " + ender + " into the body, or move " + part.the + " above it.",
+			title: nowhere.subject(len(rows), "has", "have") + " " + part.some + " outside the head",
+			cause: bySetting(headEnd, ender),
+		}
+		if ender == "<body>" {
+			f.Fix = "Move " + part.the + " into the head. If your framework streams metadata into the body, " +
+				"switch that off for crawlers."
 		}
 		findings = append(findings, in.aboutPages(rows, inEachPage(detail, f)))
 	}
@@ -165,14 +182,6 @@ func headEnder(p *view.Page) string {
 		return ender
 	}
 	return "text"
-}
-
-func fixHead(ender, what string) string {
-	if ender == "<body>" {
-		return "Move " + what + " into the head. If your framework streams metadata into the body, " +
-			"switch that off for crawlers."
-	}
-	return "Move the " + ender + " into the body, or move " + what + " above it."
 }
 
 // canonicalDoubt is what is odd about a canonical that is not broken.
@@ -224,7 +233,8 @@ func pageCanonical(in *input) (findings []Finding) {
 		return doubtOf(in, p, manyNameHome)
 	})
 	for doubt, rows := range groups.all() {
-		f := doubt.finding(doubt.listed.subject(len(rows), "names", "name"))
+		what, fix := doubt.wording()
+		f := Finding{Message: doubt.listed.subject(len(rows), "names", "name") + " " + what, Fix: fix}
 		f = inEachPage(bind(in, describeCanonical), f)
 		switch {
 		case doubt.kind == namesSeveral:
@@ -280,34 +290,25 @@ func namesHomePage(in *input, p *view.Page) bool {
 		urltext.VariantKey(p.Path) != urltext.VariantKey(in.Address.Short(x.Canonical))
 }
 
-func (d canonicalDoubt) finding(subject string) Finding {
+func (d canonicalDoubt) wording() (what, fix string) {
 	switch d.kind {
 	case namesSeveral:
-		return Finding{Message: subject + " several canonicals", Fix: "Keep one canonical for each page, header included."}
+		return "several canonicals", "Keep one canonical for each page, header included."
 	case namesHome:
-		return Finding{
-			Message: subject + " the home page as canonical",
-			Fix:     "Have each page name its own URL. A template probably writes the same canonical on every page.",
-		}
+		return "the home page as canonical",
+			"Have each page name its own URL. A template probably writes the same canonical on every page."
 	case namesTwin:
-		return Finding{
-			Message: subject + " a canonical with another scheme or www form",
-			Fix:     "Write canonicals with the scheme and host at which the site is published.",
-		}
+		return "a canonical with another scheme or www form",
+			"Write canonicals with the scheme and host at which the site is published."
 	case namesOtherSite:
-		return Finding{
-			Message: subject + " a canonical on another site, " + d.origin,
-			Fix: "Nothing, if the pages are copies of that site's. " +
-				"Otherwise correct the site's public address in its settings.",
-		}
+		return "a canonical on another site, " + d.origin,
+			"Nothing, if the pages are copies of that site's. Otherwise correct the site's public address in its settings."
 	case namesChain:
-		return Finding{Message: subject + " a canonical that names yet another", Fix: "Name the last URL directly."}
+		return "a canonical that names yet another", "Name the last URL directly."
 	default:
-		return Finding{
-			Message: subject + " another URL as canonical",
-			Fix: d.listed.choose("List the canonical URLs in their place, or have the pages name themselves.",
-				"Nothing, if the pages are copies. Otherwise have them name themselves."),
-		}
+		return "another URL as canonical", d.listed.choose(
+			"List the canonical URLs in their place, or have the pages name themselves.",
+			"Nothing, if the pages are copies. Otherwise have them name themselves.")
 	}
 }
 

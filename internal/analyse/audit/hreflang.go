@@ -30,39 +30,30 @@ const (
 	noReturnLink
 )
 
-// writingFlaws yields what is wrong with a page's links in themselves, each with its detail.
-func writingFlaws(in *input, p *view.Page) iter.Seq2[hreflangFlaw, string] {
-	return func(yield func(hreflangFlaw, string) bool) {
-		byCode := map[string]hreflangLink{}
-		for link := range hreflangLinks(p) {
-			flaw := hreflangFlaw{inPage: link.inPage}
-			detail := ""
-			earlier, isRepeated := byCode[strings.ToLower(link.code)]
-			byCode[strings.ToLower(link.code)] = link
-			switch {
-			case !sitemap.ValidHreflang(link.code):
-				flaw.code = link.code
-				detail = fmt.Sprintf("%q for %s", link.code, in.Address.Short(link.url()))
-				if meant := sitemap.SuggestHreflang(link.code); meant != "" {
-					detail += "; did you mean " + meant + "?"
-				}
-			case isRepeated && !in.Address.SameURL(earlier.url(), link.url()):
-				flaw.kind = twoURLs
-				detail = fmt.Sprintf("%s is both %s and %s",
-					link.code, in.Address.Short(earlier.url()), in.Address.Short(link.url()))
+// writingFlaws finds what is wrong with a page's links in themselves, with the details of each flaw.
+func writingFlaws(in *input, p *view.Page) (flaws grouping[hreflangFlaw, string]) {
+	byCode := map[string]hreflangLink{}
+	for link := range hreflangLinks(p) {
+		earlier, isRepeated := byCode[strings.ToLower(link.code)]
+		byCode[strings.ToLower(link.code)] = link
+		switch {
+		case !sitemap.ValidHreflang(link.code):
+			detail := fmt.Sprintf("%q for %s", link.code, in.Address.Short(link.url()))
+			if meant := sitemap.SuggestHreflang(link.code); meant != "" {
+				detail += "; did you mean " + meant + "?"
 			}
-			if detail != "" && !yield(flaw, detail) {
-				return
-			}
-			if link.isFull() {
-				continue
-			}
-			detail = fmt.Sprintf("%s is written as %s", link.code, cmp.Or(link.written, link.rest))
-			if !yield(hreflangFlaw{kind: notFullURL, inPage: link.inPage}, detail) {
-				return
-			}
+			flaws.add(hreflangFlaw{kind: badCode, code: link.code, inPage: link.inPage}, detail)
+		case isRepeated && !in.Address.SameURL(earlier.url(), link.url()):
+			detail := fmt.Sprintf("%s is both %s and %s",
+				link.code, in.Address.Short(earlier.url()), in.Address.Short(link.url()))
+			flaws.add(hreflangFlaw{kind: twoURLs, inPage: link.inPage}, detail)
+		}
+		if !link.isFull() {
+			detail := fmt.Sprintf("%s is written as %s", link.code, cmp.Or(link.written, link.rest))
+			flaws.add(hreflangFlaw{kind: notFullURL, inPage: link.inPage}, detail)
 		}
 	}
+	return flaws
 }
 
 // countsForHreflang reports whether search engines would use a page's links, as far as that is known.
@@ -205,11 +196,7 @@ func describeFlaw(in *input, p *view.Page, flaw hreflangFlaw) string {
 			details = append(details, in.Address.Short(in.URL(other))+" does not link back")
 		}
 	default:
-		for found, detail := range writingFlaws(in, p) {
-			if found == flaw {
-				details = append(details, detail)
-			}
-		}
+		details = writingFlaws(in, p).lists[flaw]
 	}
 	return someClauses(details)
 }
@@ -235,45 +222,32 @@ func alternateFault(in *input, row store.Row) targetFault {
 	}
 }
 
-// brokenAlternates yields a page's links to other pages that cannot be indexed.
-func brokenAlternates(in *input, p *view.Page) iter.Seq2[targetFault, hreflangLink] {
-	return func(yield func(targetFault, hreflangLink) bool) {
-		for link := range hreflangLinks(p) {
-			row, known := in.Find(link.url())
-			if !known || row == p.Row {
-				continue
-			}
-			fault := alternateFault(in, row)
-			// x-default is meant for a page that sends each visitor to their language.
-			isChooser := fault == redirectingTarget && link.isDefault()
-			if fault != soundTarget && !isChooser && !yield(fault, link) {
-				return
-			}
+// brokenAlternates finds a page's links to other pages that cannot be indexed.
+func brokenAlternates(in *input, p *view.Page) (broken grouping[targetFault, hreflangLink]) {
+	for link := range hreflangLinks(p) {
+		row, known := in.Find(link.url())
+		if !known || row == p.Row {
+			continue
+		}
+		fault := alternateFault(in, row)
+		// x-default is meant for a page that sends each visitor to their language.
+		isChooser := fault == redirectingTarget && strings.EqualFold(link.code, "x-default")
+		if fault != soundTarget && !isChooser {
+			broken.add(fault, link)
 		}
 	}
+	return broken
 }
 
-func hreflangOutsideHead(in *input) (findings []Finding) {
-	groups := groupPages(in, func(p *view.Page) (string, bool) {
-		return headEnder(p), p.Visit().IgnoredAlternates > 0 && isRead(new(p.Indexing()))
-	})
-	detail := func(p *view.Page) string {
-		links := text.Count(p.Visit().IgnoredAlternates, "hreflang link")
-		return fmt.Sprintf("%q ends the head before %s", p.Visit().HeadEndedBy, links)
+func ignoredAlternates(p *view.Page) string {
+	if links := p.Visit().IgnoredAlternates; links > 0 {
+		return text.Count(links, "hreflang link")
 	}
-	for ender, rows := range groups.all() {
-		findings = append(findings, in.aboutPages(rows, inEachPage(detail, Finding{
-			Message: fmt.Sprintf("the hreflang links of %s do not count, because %s ends the head before them",
-				text.Count(len(rows), "page"), ender),
-			Fix: fixHead(ender, "the hreflang links"), cause: bySetting(headEnd, ender),
-			title: nowhere.subject(len(rows), "has", "have") + " hreflang links outside the head",
-		})))
-	}
-	return findings
+	return ""
 }
 
 func hreflangBroken(in *input) []Finding {
-	findings := hreflangOutsideHead(in)
+	findings := outsideHead(in, headPart{"the hreflang links", "hreflang links", "do", "them"}, ignoredAlternates)
 	all := in.versions()
 	isBroken := func(row store.Row) bool { return alternateFault(in, row) != soundTarget }
 	hasBroken := map[*versionSet]bool{}
@@ -286,14 +260,15 @@ func hreflangBroken(in *input) []Finding {
 		if !hasBroken[set] || !countsForHreflang(in, p) || p.Indexing().Reason == view.Blocked {
 			continue
 		}
-		for fault, link := range brokenAlternates(in, p) {
-			target, _ := in.Find(link.url())
-			targets.add(fault, target)
+		for fault, links := range brokenAlternates(in, p).all() {
 			groups.add(fault, p.Row)
+			for _, link := range links {
+				target, _ := in.Find(link.url())
+				targets.add(fault, target)
+			}
 		}
 	}
 	for fault, rows := range groups.all() {
-		rows = slices.Compact(rows)
 		f := brokenAlternateFinding(in, fault, len(rows))
 		f.cause = byTargets(targets.lists[fault])
 		findings = append(findings, in.aboutPages(rows, f))
@@ -312,10 +287,8 @@ func brokenAlternateFinding(in *input, fault targetFault, pages int) Finding {
 	}[fault]
 	detail := func(p *view.Page) string {
 		var details []string
-		for found, link := range brokenAlternates(in, p) {
-			if found == fault {
-				details = append(details, link.code+" is "+describeTarget(in, link.url()))
-			}
+		for _, link := range brokenAlternates(in, p).lists[fault] {
+			details = append(details, link.code+" is "+describeTarget(in, link.url()))
 		}
 		return someClauses(details)
 	}

@@ -48,7 +48,7 @@ type input struct {
 	unjudged diag.List
 
 	// Several checks share these. Each is worked out when it is first needed.
-	blocked   func() *grouping[blockingRule, store.Row] // the listed URLs that each rule blocks
+	blocked   func() grouping[blockingRule, store.Row] // the listed URLs that each rule blocks
 	fetched   func() *fetched
 	copies    func() map[store.Row]store.Row // from each copy to the page that it repeats
 	spellings func() *spellings
@@ -66,7 +66,7 @@ type blockingRule struct {
 
 func newInput(ctx context.Context, v *view.View) *input {
 	in := &input{View: v, ctx: ctx, file: v.Judge.File(), source: v.Judge.Robots}
-	in.blocked = sync.OnceValue(func() *grouping[blockingRule, store.Row] { return gather(in, ruleThatBlocks) })
+	in.blocked = sync.OnceValue(func() grouping[blockingRule, store.Row] { return gather(in, ruleThatBlocks) })
 	in.fetched = sync.OnceValue(func() *fetched { return newFetched(in) })
 	in.copies = sync.OnceValue(func() map[store.Row]store.Row { return findCopies(in) })
 	in.spellings = sync.OnceValue(func() *spellings { return newSpellings(in) })
@@ -87,20 +87,11 @@ func ruleThatBlocks(p *view.Page) (rule blockingRule, ok bool) {
 	return rule, rule.line > 0 && p.IsListed()
 }
 
-// Select is that of the view, without the URLs that the user has excluded.
-func (in *input) Select(ctx context.Context, keep func(*view.Page) bool) ([]store.Row, error) {
-	return in.View.Select(ctx, func(p *view.Page) bool { return keep(p) && !p.IsExcluded() })
-}
-
-// Pages is likewise.
-func (in *input) Pages() iter.Seq[*view.Page] {
-	return func(yield func(*view.Page) bool) {
-		for p := range in.View.Pages() {
-			if !p.IsExcluded() && !yield(p) {
-				return
-			}
-		}
-	}
+// rowsWhere lists the known URLs for which a test holds, without those that the user has excluded.
+// It calls the test on all cores.
+func (in *input) rowsWhere(test func(*view.Page) bool) []store.Row {
+	rows, _ := in.Select(in.ctx, func(p *view.Page) bool { return test(p) && !p.IsExcluded() })
+	return rows
 }
 
 // lacks says why checks with these needs cannot run, if they cannot.
@@ -151,8 +142,8 @@ func (in *input) lacks(needs need) (Lack, bool) {
 
 // gather sorts the pages that have a cause by that cause, in order of first
 // appearance. It calls cause on all cores.
-func gather[K comparable](in *input, cause func(*view.Page) (K, bool)) *grouping[K, store.Row] {
-	rows, _ := in.Select(in.ctx, func(p *view.Page) bool {
+func gather[K comparable](in *input, cause func(*view.Page) (K, bool)) grouping[K, store.Row] {
+	rows := in.rowsWhere(func(p *view.Page) bool {
 		_, ok := cause(p)
 		return ok
 	})
@@ -160,8 +151,8 @@ func gather[K comparable](in *input, cause func(*view.Page) (K, bool)) *grouping
 }
 
 // groupRows sorts those of some rows that have a cause by that cause.
-func groupRows[K comparable](in *input, rows []store.Row, cause func(*view.Page) (K, bool)) *grouping[K, store.Row] {
-	groups := new(grouping[K, store.Row])
+func groupRows[K comparable](in *input, rows []store.Row, cause func(*view.Page) (K, bool)) grouping[K, store.Row] {
+	var groups grouping[K, store.Row]
 	for p := range in.PagesAt(rows) {
 		if key, ok := cause(p); ok {
 			groups.add(key, p.Row)
@@ -177,26 +168,6 @@ func (in *input) about(rows []store.Row, f Finding) Finding {
 		f.Examples = append(f.Examples, in.URL(row))
 	}
 	return f
-}
-
-// eachCause gives one finding for each cause among the pages.
-func eachCause[K comparable](
-	in *input, cause func(*view.Page) (K, bool), describe func(cause K, pages int) Finding,
-) []Finding {
-	var findings []Finding
-	for key, rows := range gather(in, cause).all() {
-		findings = append(findings, in.about(rows, describe(key, len(rows))))
-	}
-	return findings
-}
-
-// anyPage gives one finding if the fault holds for any page.
-func anyPage(in *input, fault func(*view.Page) bool, describe func(pages int) Finding) []Finding {
-	rows, _ := in.Select(in.ctx, fault)
-	if len(rows) == 0 {
-		return nil
-	}
-	return []Finding{in.about(rows, describe(len(rows)))}
 }
 
 // eachLine gives a finding for each line of robots.txt that has the fault.
@@ -246,7 +217,7 @@ func (g *grouping[K, V]) add(key K, value V) {
 	g.lists[key] = append(list, value)
 }
 
-func (g *grouping[K, V]) all() iter.Seq2[K, []V] {
+func (g grouping[K, V]) all() iter.Seq2[K, []V] {
 	return func(yield func(K, []V) bool) {
 		for _, key := range g.keys {
 			if !yield(key, g.lists[key]) {

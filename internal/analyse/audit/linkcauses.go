@@ -19,7 +19,7 @@ type linkSource struct {
 }
 
 // bySource parts the targets of each group by the edit that mends the links to them.
-func bySource(in *input, groups *grouping[failure, store.Row]) iter.Seq2[failure, []store.Row] {
+func bySource(in *input, groups grouping[failure, store.Row]) iter.Seq2[failure, []store.Row] {
 	return func(yield func(failure, []store.Row) bool) {
 		if groups.keys == nil {
 			return

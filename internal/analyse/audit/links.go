@@ -237,7 +237,7 @@ func linkBlocked(in *input) (findings []Finding) {
 	plainURLs := 0
 	var groups grouping[int, store.Row]
 	for p := range in.Pages() {
-		if !p.IsOwn() || isHostPath(p.Path) || in.fetched().trapped.Has(p.Row) {
+		if !p.IsOwn() || p.IsExcluded() || isHostPath(p.Path) || in.fetched().trapped.Has(p.Row) {
 			continue
 		}
 		isLinked := in.isLinked(p.Row)

@@ -27,7 +27,7 @@ var listSeparators = []string{",", "%2C", "|", "%7C", ";", "+"}
 
 func newCombinations(in *input) *combinations {
 	c := &combinations{in: in, uses: map[string]int{}}
-	rows, _ := in.Select(in.ctx, (*view.Page).IsListed)
+	rows := in.rowsWhere((*view.Page).IsListed)
 	for p := range in.PagesAt(rows) {
 		c.listed = append(c.listed, urltext.Path(p.Path))
 	}

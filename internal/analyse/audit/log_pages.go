@@ -29,27 +29,24 @@ func logNotFetched(in *input) []Finding {
 	const fix = "Link to the pages that matter from pages that are crawled often. " +
 		"Requests that a CDN answered are not in the server's logs."
 
-	absent := anyPage(in, func(p *view.Page) bool { return isExpected(p) && p.Hits().Count == 0 }, func(n int) Finding {
-		return Finding{
-			Message: fmt.Sprintf("for %s, %s %s not %s",
-				requester(in), text.Count(n, "listed, crawlable page"), text.Agree(n, "is", "are"), inTheseLogs(in)),
-			Fix: fix,
-		}
-	})
+	absent := in.rowsWhere(func(p *view.Page) bool { return isExpected(p) && p.Hits().Count == 0 })
+	findings := when(len(absent) > 0, in.about(absent, Finding{
+		Message: fmt.Sprintf("for %s, %s not %s",
+			requester(in), countIs(len(absent), "listed, crawlable page"), inTheseLogs(in)),
+		Fix: fix,
+	}))
+
 	end := in.Traffic.Reading.Period.Last.UTC()
-	isOutdated := func(p *view.Page) bool { return isExpected(p) && changedSinceHit(p, end) }
-	outdated := anyPage(in, isOutdated, func(n int) Finding {
-		return Finding{
-			Message: fmt.Sprintf("%s changed after the last request from %s %s",
-				text.Count(n, "listed page"), requester(in), inTheseLogs(in)),
-			Fix: fix,
-			explain: func(p *view.Page) (detail, from string) {
-				last := p.Hits().Last.Format(time.DateOnly)
-				return "lastmod " + p.LastMod() + ", last requested on " + last, sourceOf(p)
-			},
-		}
-	})
-	return append(absent, outdated...)
+	outdated := in.rowsWhere(func(p *view.Page) bool { return isExpected(p) && changedSinceHit(p, end) })
+	return append(findings, when(len(outdated) > 0, in.about(outdated, Finding{
+		Message: fmt.Sprintf("%s changed after the last request from %s %s",
+			text.Count(len(outdated), "listed page"), requester(in), inTheseLogs(in)),
+		Fix: fix,
+		explain: func(p *view.Page) (detail, from string) {
+			last := p.Hits().Last.Format(time.DateOnly)
+			return "lastmod " + p.LastMod() + ", last requested on " + last, sourceOf(p)
+		},
+	}))...)
 }
 
 // openAsServed tells whether the site's own robots.txt allows a page, since no crawler has seen a draft.
@@ -106,7 +103,7 @@ func logNotListed(in *input) []Finding {
 	if strays.hits == 0 {
 		return nil
 	}
-	pages := text.Count(len(strays.urls), "page") + " that " + text.Agree(len(strays.urls), "is", "are")
+	pages := countDoes(len(strays.urls), "page", "that is", "that are")
 	f := Finding{
 		subject: requester(in) + " fetched it",
 		Message: fmt.Sprintf("%s fetched %s neither listed nor linked, %s", requester(in), pages, inTheseLogs(in)),

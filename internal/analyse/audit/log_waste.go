@@ -70,7 +70,7 @@ func logWaste(in *input) []Finding {
 // neededParameters are those of the listed pages, and those that usually choose a page of a long list.
 func neededParameters(in *input) map[string]bool {
 	needed := map[string]bool{"page": true, "paged": true}
-	rows, _ := in.Select(in.ctx, func(p *view.Page) bool { return p.IsListed() && strings.Contains(p.Path, "?") })
+	rows := in.rowsWhere(func(p *view.Page) bool { return p.IsListed() && strings.Contains(p.Path, "?") })
 	for p := range in.PagesAt(rows) {
 		for parameter := range urltext.QueryParameters(robots.Path(p.Path)) {
 			needed[parameter.Name] = true
@@ -203,7 +203,7 @@ type cost struct{ listed, clicks int }
 
 func costOf(in *input, crawler loggedCrawler, file *robots.File) (lost cost) {
 	before, after := in.file.Compile(crawler.Agent), file.Compile(crawler.Agent)
-	rows, _ := in.Select(in.ctx, func(p *view.Page) bool {
+	rows := in.rowsWhere(func(p *view.Page) bool {
 		return !p.Verdict.Foreign() && !after.Match(p.Path).Allowed && before.Match(p.Path).Allowed
 	})
 	for p := range in.PagesAt(rows) {

@@ -172,12 +172,8 @@ func aboutRequests(in *input, set requestSet, f Finding) Finding {
 			f.order = append(f.order, row)
 		}
 	}
-	for _, row := range f.order[:min(len(f.order), mostExamples)] {
-		f.Examples = append(f.Examples, in.URL(row))
-	}
-	f.Rows = slices.Clone(f.order)
-	slices.Sort(f.Rows)
-	f.Count = len(f.Rows)
+	f = in.about(f.order, f)
+	f.Rows = slices.Sorted(slices.Values(f.order))
 	label := f.subject
 	f.explain = func(p *view.Page) (detail, from string) {
 		return label + ": " + text.Count(set.hitsOn(p.Requests()[0].URL), "request"), sourceOf(p)

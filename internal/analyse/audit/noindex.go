@@ -131,13 +131,10 @@ func blockedBy(p *view.Page) string { return "blocked by " + words.Why(p.Ruling(
 
 func directivesConflict(in *input) []Finding {
 	rows := in.pagesWhere(func(p *view.Page) bool { return hasContent(p.Visit()) && p.Indexing().Policy.Conflict })
-	if rows == nil {
-		return nil
-	}
-	return []Finding{in.aboutPages(rows, inEachPage(listDirectives, Finding{
+	return when(rows != nil, in.aboutPages(rows, inEachPage(listDirectives, Finding{
 		Message: "the header and a meta tag disagree on " + text.Count(len(rows), "page"),
 		Fix:     "Keep the directive that you want, and remove the other.",
-	}))}
+	})))
 }
 
 func listDirectives(p *view.Page) string {
@@ -156,13 +153,10 @@ func pageTooLarge(in *input) []Finding {
 	rows := in.pagesWhere(func(p *view.Page) bool {
 		return hasContent(p.Visit()) && p.Visit().PastLimit && isDrawn(p)
 	})
-	if rows == nil {
-		return nil
-	}
-	return []Finding{in.aboutPages(rows, inEachPage(bind(in, whatIsLate), Finding{
+	return when(rows != nil, in.aboutPages(rows, inEachPage(bind(in, whatIsLate), Finding{
 		Message: nowhere.subject(len(rows), "has", "have") + " directives or links past the 2 MB that Googlebot reads",
 		Fix:     "Move inline scripts, styles and images into files of their own, or split the pages.",
-	}))}
+	})))
 }
 
 func whatIsLate(in *input, p *view.Page) string {

@@ -47,16 +47,13 @@ func pageNotListed(in *input) []Finding {
 		isPage := !isCopy && !isErrorFile(p.Path) && !hasIgnoredTwin(in, p)
 		return isReached && isPage && p.Indexing().Indexable == site.Yes && !p.IsTool() && !p.IsNumbered()
 	})
-	if rows == nil {
-		return nil
-	}
 	detail := func(*view.Page) string { return "is indexable, and in no sitemap" }
-	return []Finding{in.ranked(rows, onEachLink(in, detail, Finding{
+	return when(rows != nil, in.ranked(rows, onEachLink(in, detail, Finding{
 		Message: countIs(len(rows), "indexable page") + " in no sitemap",
 		Fix:     "Add those that should be found.",
 		aside:   func(*view.Page) string { return "" },
 		isWide:  in.isMost(rows),
-	}))}
+	})))
 }
 
 // hasIgnoredTwin reports whether a page means to name another URL as canonical, in a place where that does not count.

@@ -272,7 +272,7 @@ func hasCapital(s string) bool {
 	return false
 }
 
-func ruleCaseMiss(in *input) []Finding {
+func ruleCaseMiss(in *input) (findings []Finding) {
 	rules := in.Judge.Matcher.Rules()
 	if !slices.ContainsFunc(rules, blocksOrAllows) {
 		return nil
@@ -286,13 +286,14 @@ func ruleCaseMiss(in *input) []Finding {
 		verdict := ignoringCase()(p.Path)
 		return verdict.Line, verdict.Line > 0 && verdict.Allowed != (p.Verdict.Allowed() == site.Yes)
 	}
-	return eachCause(in, missingLine, func(line, pages int) Finding {
+	for line, rows := range gather(in, missingLine).all() {
 		rule := ruleAt(in, line)
-		return Finding{
+		findings = append(findings, in.about(rows, Finding{
 			Line:    line,
-			Message: fmt.Sprintf("%s misses %s only because of letter case", rule, text.Count(pages, "known URL")),
+			Message: fmt.Sprintf("%s misses %s only because of letter case", rule, text.Count(len(rows), "known URL")),
 			Fix:     "If the rule should cover them, add one that is spelt as they are.",
 			explain: withDetail(rule.String() + " differs from the URL in letter case"),
-		}
-	})
+		}))
+	}
+	return findings
 }

@@ -36,21 +36,18 @@ func isDevelopmentBuild(in *input) bool {
 func developmentBuild(in *input) []Finding {
 	const isLocal = ", an address that works only on your own computer"
 	origin := in.Address.Public
-	onLoopback := func(p *view.Page) bool { return p.Sitemap() != nil && urltext.IsLoopback(p.Prefix) }
-	findings := anyPage(in, onLoopback, func(pages int) Finding {
-		return Finding{
-			Severity: Error, Message: countIs(pages, "listed URL") + " on " + origin + isLocal, Fix: rebuildAdvice,
-			explain: withDetail("it is on " + origin),
-			title:   "the site was built for " + origin, cause: bySetting(publicAddress, ""), isRoot: true, keepsOut: true,
-		}
-	})
-	if findings != nil {
-		findings[0].File = in.Page(findings[0].Rows[0]).Sitemap().URL
-		return findings
+	f := Finding{
+		Severity: Error, Message: "the site was built for " + origin + isLocal, Fix: rebuildAdvice,
+		title: "the site was built for " + origin, cause: bySetting(publicAddress, ""), isRoot: true,
 	}
-	f := Finding{Severity: Error, Message: "the site was built for " + origin + isLocal, Fix: rebuildAdvice}
-	f.title, f.cause, f.isRoot = "the site was built for "+origin, bySetting(publicAddress, ""), true
-	if in.file != nil && in.file.Sitemaps != nil {
+	rows := in.rowsWhere(func(p *view.Page) bool { return p.Sitemap() != nil && urltext.IsLoopback(p.Prefix) })
+	switch {
+	case len(rows) > 0:
+		f.File, f.keepsOut = in.Page(rows[0]).Sitemap().URL, true
+		f.Message = countIs(len(rows), "listed URL") + " on " + origin + isLocal
+		f.explain = withDetail("it is on " + origin)
+		f = in.about(rows, f)
+	case in.file != nil && in.file.Sitemaps != nil:
 		f.Line = in.file.Sitemaps[0].Line
 		f.Message = "the Sitemap line names " + origin + isLocal
 	}
@@ -130,7 +127,7 @@ func lacksBase(in *input, p *view.Page) bool {
 	return in.Address.Base != "" && p.IsOwn() && !isUnder(p.Path, in.Address.Base)
 }
 
-func withoutBasePath(in *input) []Finding {
+func withoutBasePath(in *input) (findings []Finding) {
 	base := in.Address.Base
 	if base == "" {
 		return nil
@@ -148,17 +145,18 @@ func withoutBasePath(in *input) []Finding {
 		}
 	}
 	outside := "outside the site's base path " + base + "/"
-	return eachCause(in, isListed, func(isListed bool, pages int) Finding {
+	for isListed, rows := range gather(in, isListed).all() {
 		f := Finding{explain: withDetail("it is " + outside), cause: bySetting(basePath, "")}
 		if isListed {
-			f.Message = countIs(pages, "listed URL") + " " + outside
+			f.Message = countIs(len(rows), "listed URL") + " " + outside
 			f.Fix = fmt.Sprintf("Set the base path %s/ in the generator, so that every listed URL starts with it.", base)
 		} else {
-			f.Message = countIs(pages, "linked URL") + " " + outside
+			f.Message = countIs(len(rows), "linked URL") + " " + outside
 			f.Fix = fmt.Sprintf("Start the links with %s/, unless they are meant for another site on this host.", base)
 		}
-		return f
-	})
+		findings = append(findings, in.about(rows, f))
+	}
+	return findings
 }
 
 // limitingDirectory is the directory that a sitemap's URLs must lie in, without its last slash, or "".
@@ -194,11 +192,11 @@ func aboveTheirSitemap(in *input) (findings []Finding) {
 		files := lineage(in, p.Sitemap())
 		return files[len(files)-1], true
 	}
-	return eachCause(in, topFileOf, func(top *site.Sitemap, pages int) Finding {
+	for top, rows := range gather(in, topFileOf).all() {
 		const format = "%s outside the directory of the sitemap that lists %s"
-		return Finding{
+		findings = append(findings, in.about(rows, Finding{
 			File:    top.URL,
-			Message: fmt.Sprintf(format, countIs(pages, "URL"), text.Agree(pages, "it", "them")),
+			Message: fmt.Sprintf(format, countIs(len(rows), "URL"), text.Agree(len(rows), "it", "them")),
 			Fix:     adviceToName(in, top.URL) + " Or move the sitemap to the site's top folder.",
 			Edit:    naming(in, top.URL),
 			title:   "robots.txt must name the sitemap " + in.Address.Short(top.URL),
@@ -206,6 +204,7 @@ func aboveTheirSitemap(in *input) (findings []Finding) {
 			explain: func(p *view.Page) (string, string) {
 				return "it is outside " + text.Readable(directories[p.Sitemap()]) + "/", p.Sitemap().URL
 			},
-		}
-	})
+		}))
+	}
+	return findings
 }

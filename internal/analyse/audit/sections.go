@@ -49,7 +49,7 @@ func (in *input) sectionOf(p *view.Page) string {
 
 // bySection parts the pages of each group by template. A fault on most pages of a section is probably in
 // that section's template, unless most of the site has it.
-func bySection[K comparable](in *input, groups *grouping[K, store.Row]) iter.Seq2[K, []store.Row] {
+func bySection[K comparable](in *input, groups grouping[K, store.Row]) iter.Seq2[K, []store.Row] {
 	return func(yield func(K, []store.Row) bool) {
 		for key, rows := range groups.all() {
 			for _, part := range in.templateParts(rows) {

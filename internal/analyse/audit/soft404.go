@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"robotscope/internal/analyse/view"
-	"robotscope/internal/base/text"
 	"robotscope/internal/base/urltext"
 	"robotscope/internal/gather/site"
 )
@@ -52,8 +51,7 @@ func aboutCatchAll(in *input, f Finding) Finding {
 	}
 	f.Message = "a made-up path " + answer
 	if len(f.Rows) > 0 {
-		urls := text.Count(len(f.Rows), "known URL")
-		f.Message += ", and " + urls + text.Agree(len(f.Rows), " gives", " give") + " the same page"
+		f.Message += ", and " + countDoes(len(f.Rows), "known URL", "gives", "give") + " the same page"
 	}
 	f.Fix = "Answer 404 for a path that has no page. On a static host, add a 404.html and remove any catch-all rule."
 	if madeUp.NoIndex {

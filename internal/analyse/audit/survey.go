@@ -80,7 +80,7 @@ func (in *input) isMost(rows []store.Row) bool {
 }
 
 // groupPages sorts the fetched pages that have a cause by that cause.
-func groupPages[K comparable](in *input, cause func(*view.Page) (K, bool)) *grouping[K, store.Row] {
+func groupPages[K comparable](in *input, cause func(*view.Page) (K, bool)) grouping[K, store.Row] {
 	return groupRows(in, in.fetched().rows, cause)
 }
 

@@ -199,7 +199,7 @@ func lastmodUniform(in *input) []Finding {
 	var rows []store.Row
 	for p := range in.Pages() {
 		date = p.AppendLastMod(date[:0])
-		if len(date) == 0 {
+		if len(date) == 0 || p.IsExcluded() {
 			continue
 		}
 		if first == nil {

@@ -4,7 +4,6 @@ import (
 	"hash/maphash"
 	"iter"
 	"slices"
-	"strings"
 
 	"robotscope/internal/analyse/view"
 	"robotscope/internal/base/urltext"
@@ -21,8 +20,6 @@ type hreflangLink struct {
 }
 
 func (l hreflangLink) url() string { return l.prefix + l.rest }
-
-func (l hreflangLink) isDefault() bool { return strings.EqualFold(l.code, "x-default") }
 
 func hreflangLinks(p *view.Page) iter.Seq[hreflangLink] {
 	return func(yield func(hreflangLink) bool) {
@@ -71,7 +68,7 @@ func newVersions(in *input) *versions {
 	}
 	seed := maphash.MakeSeed()
 	prints := make([]uint64, in.Len)
-	rows, _ := in.Select(in.ctx, func(p *view.Page) bool {
+	rows := in.rowsWhere(func(p *view.Page) bool {
 		prints[p.Row] = fingerprint(seed, p)
 		return prints[p.Row] != 0
 	})
@@ -112,7 +109,7 @@ func fingerprint(seed maphash.Seed, p *view.Page) (sum uint64) {
 }
 
 func newVersionSet(in *input, p *view.Page) *versionSet {
-	set := &versionSet{}
+	set := &versionSet{flaws: writingFlaws(in, p).keys}
 	for link := range hreflangLinks(p) {
 		set.inPage = set.inPage || link.inPage
 		set.inSitemap = set.inSitemap || !link.inPage
@@ -122,11 +119,6 @@ func newVersionSet(in *input, p *view.Page) *versionSet {
 	}
 	slices.Sort(set.rows)
 	set.rows = slices.Clone(slices.Compact(set.rows))
-	for flaw := range writingFlaws(in, p) {
-		if !slices.Contains(set.flaws, flaw) {
-			set.flaws = append(set.flaws, flaw)
-		}
-	}
 	return set
 }
 
