@@ -3,7 +3,6 @@ package audit
 import (
 	"slices"
 
-	"robotscope/internal/analyse/view"
 	"robotscope/internal/base/diag"
 	"robotscope/internal/gather/action"
 	"robotscope/internal/gather/page"
@@ -38,8 +37,7 @@ func linkAction(in *input) []Finding {
 		acts := action.InQuery(p.Path) || !shown.Has(row) && !p.IsListed()
 		return !acts || p.Verdict.Allowed() != site.Yes || p.IsExcluded()
 	})
-	detail := func(*view.Page) string { return "seems to change something on the site" }
-	return when(len(rows) > 0, in.ranked(rows, onEachLink(in, detail, Finding{
+	return when(len(rows) > 0, in.ranked(rows, onEachLink(in, always("seems to change something on the site"), Finding{
 		Message: countDoes(len(rows), "link", "that acts is", "that act are") + " open to " + in.Judge.Agent.Token,
 		Fix:     "Use a form with POST for each action, or block these URLs in robots.txt.",
 		aside:   in.linkedFrom,

@@ -104,8 +104,8 @@ type Finding struct {
 	symptoms  []string // of a server's rule: the checks whose findings it may explain
 	isByName  bool     // such a rule explains it, so it shows only in the crawler's name
 
-	// explain says what is wrong with one of Rows, and where to edit. Without it, those are Message and sourceOf.
-	explain func(*view.Page) (detail, from string)
+	detail  func(*view.Page) string // what is wrong with one of Rows; without it, Message
+	from    func(*view.Page) string // the place to edit for one of Rows; without it, sourceOf
 	lineOf  func(*view.Page) int    // the line of one of Rows in its sitemap
 	order   []store.Row             // Rows with the most important first; nil for their own order
 	aside   func(*view.Page) string // what an example says after its URL

@@ -240,7 +240,7 @@ func pageCanonical(in *input) (findings []Finding) {
 		case doubt.kind == namesSeveral:
 			f = inEachPage(bind(in, listCanonicals), f)
 		case doubt.listed == inSitemap:
-			f.explain = func(p *view.Page) (string, string) { return describeCanonical(in, p), sourceOf(p) }
+			f.from = sourceOf
 		}
 		f = in.aboutPages(rows, f)
 		// A page that names another is a copy by its own word, unless a template has it say so.

@@ -77,7 +77,7 @@ func describeDialects(in *input, d disagreement, pages int) Finding {
 		contrast += ", because of " + ruleAt(in, d.line).String()
 	}
 	return Finding{
-		Line: d.line, Message: countIs(pages, "known URL") + " " + contrast, explain: withDetail(contrast),
+		Line: d.line, Message: countIs(pages, "known URL") + " " + contrast, detail: always(contrast),
 		title: "crawlers disagree on " + text.Count(pages, "known URL"),
 		Fix:   "Change the rules so that all dialects agree. The trace of one of these URLs shows why they differ.",
 	}
@@ -85,18 +85,18 @@ func describeDialects(in *input, d disagreement, pages int) Finding {
 
 func describeOrder(in *input, rows []store.Row) Finding {
 	firstMatch := in.Judge.Matcher.FirstMatch()
-	contrast := func(p *view.Page) (string, string) {
+	contrast := func(p *view.Page) string {
 		verdict, opposite := verdictAndOpposite(p.Verdict.Allowed() == site.Yes)
 		longest, first := p.Verdict.Line(), firstMatch(p.Path).Line
 		const format = "%s by line %d, %s, but %s by the earlier line %d, %s"
-		return fmt.Sprintf(format, verdict, longest, ruleAt(in, longest), opposite, first, ruleAt(in, first)), sourceOf(p)
+		return fmt.Sprintf(format, verdict, longest, ruleAt(in, longest), opposite, first, ruleAt(in, first))
 	}
 	example := in.Page(rows[0])
 	line := example.Verdict.Line()
 	const format = "the verdict on %s changes if the first matching rule wins, as it may for Baidu"
 	const fix = "Put longer rules before shorter ones. For example, move line %d above line %d."
 	return Finding{
-		Line: line, Message: fmt.Sprintf(format, text.Count(len(rows), "known URL")), explain: contrast,
+		Line: line, Message: fmt.Sprintf(format, text.Count(len(rows), "known URL")), detail: contrast,
 		title:  "the order of the rules may matter to Baidu",
 		Fix:    fmt.Sprintf(fix, line, firstMatch(example.Path).Line),
 		lineOf: func(p *view.Page) int { return p.Verdict.Line() },

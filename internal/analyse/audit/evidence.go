@@ -80,8 +80,11 @@ func (f *Finding) EvidenceAt(i int) Evidence {
 
 func (f *Finding) evidenceOf(p *view.Page) Evidence {
 	e := Evidence{URL: p.URL()}
-	if f.explain != nil {
-		e.Detail, e.From = f.explain(p)
+	if f.detail != nil {
+		e.Detail = f.detail(p)
+	}
+	if f.from != nil {
+		e.From = f.from(p)
 	} else {
 		e.From = sourceOf(p)
 	}
@@ -92,6 +95,9 @@ func (f *Finding) evidenceOf(p *view.Page) Evidence {
 	}
 	return e
 }
+
+// always says the same of every page.
+func always(words string) func(*view.Page) string { return func(*view.Page) string { return words } }
 
 // sourceOf is the sitemap that lists a page, or else a page that links to it.
 func sourceOf(p *view.Page) string {

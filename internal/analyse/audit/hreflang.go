@@ -156,7 +156,7 @@ func hreflangFinding(in *input, flaw hreflangFlaw, pages int) Finding {
 	}
 	if !flaw.inPage {
 		f.Message += ", in the sitemap"
-		f.explain = func(p *view.Page) (string, string) { return describeFlaw(in, p, flaw), sourceOf(p) }
+		f.from = sourceOf
 	}
 	return f
 }
@@ -292,15 +292,15 @@ func brokenAlternateFinding(in *input, fault targetFault, pages int) Finding {
 		}
 		return someClauses(details)
 	}
-	f := Finding{Message: nowhere.subject(pages, "names", "name") + " an hreflang alternate that " + wording.what}
-	f.title = nowhere.subject(pages, "has", "have") + " a broken hreflang link"
-	f.Fix = wording.fix
-	f.aside = detail
-	f.explain = func(p *view.Page) (string, string) {
+	from := func(p *view.Page) string {
 		if in.versions().setOf(p.Row).inPage {
-			return detail(p), p.URL()
+			return p.URL()
 		}
-		return detail(p), sourceOf(p)
+		return sourceOf(p)
 	}
-	return f
+	return Finding{
+		Message: nowhere.subject(pages, "names", "name") + " an hreflang alternate that " + wording.what,
+		title:   nowhere.subject(pages, "has", "have") + " a broken hreflang link",
+		Fix:     wording.fix, aside: detail, detail: detail, from: from,
+	}
 }

@@ -53,15 +53,17 @@ func onEachLink(in *input, detail func(*view.Page) string, f Finding) Finding {
 	if f.aside == nil {
 		f.aside = func(p *view.Page) string { return clauses(detail(p), in.linkedFrom(p)) }
 	}
-	f.explain = func(p *view.Page) (string, string) {
-		from, ok := in.linkingPage(p.Row)
-		if !ok {
-			return detail(p), sourceOf(p)
+	f.detail = func(p *view.Page) string {
+		if inlinks := len(in.Graph().Inlinks(p.Row)); inlinks > 1 && in.isLinked(p.Row) {
+			return clauses(detail(p), text.Count(inlinks, "page")+" link to it")
 		}
-		if inlinks := len(in.Graph().Inlinks(p.Row)); inlinks > 1 {
-			return clauses(detail(p), text.Count(inlinks, "page")+" link to it"), in.URL(from)
+		return detail(p)
+	}
+	f.from = func(p *view.Page) string {
+		if from, ok := in.linkingPage(p.Row); ok {
+			return in.URL(from)
 		}
-		return detail(p), in.URL(from)
+		return sourceOf(p)
 	}
 	return f
 }
@@ -151,9 +153,7 @@ func pageError(in *input) (findings []Finding) {
 		if cause.listed == inSitemap && slices.ContainsFunc(rows, in.isLinked) {
 			f.Fix += " Change the links to them too."
 		}
-		f.explain = func(p *view.Page) (string, string) {
-			return clauses(in.describeFailure(p), in.linkedFrom(p)), sourceOf(p)
-		}
+		f.detail = func(p *view.Page) string { return clauses(in.describeFailure(p), in.linkedFrom(p)) }
 		findings = append(findings, in.aboutPages(rows, f))
 	}
 	return findings

@@ -42,9 +42,8 @@ func logNotFetched(in *input) []Finding {
 		Message: fmt.Sprintf("%s changed after the last request from %s %s",
 			text.Count(len(outdated), "listed page"), requester(in), inTheseLogs(in)),
 		Fix: fix,
-		explain: func(p *view.Page) (detail, from string) {
-			last := p.Hits().Last.Format(time.DateOnly)
-			return "lastmod " + p.LastMod() + ", last requested on " + last, sourceOf(p)
+		detail: func(p *view.Page) string {
+			return "lastmod " + p.LastMod() + ", last requested on " + p.Hits().Last.Format(time.DateOnly)
 		},
 	}))...)
 }

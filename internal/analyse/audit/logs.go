@@ -174,9 +174,8 @@ func aboutRequests(in *input, set requestSet, f Finding) Finding {
 	}
 	f = in.about(f.order, f)
 	f.Rows = slices.Sorted(slices.Values(f.order))
-	label := f.subject
-	f.explain = func(p *view.Page) (detail, from string) {
-		return label + ": " + text.Count(set.hitsOn(p.Requests()[0].URL), "request"), sourceOf(p)
+	f.detail = func(p *view.Page) string {
+		return f.subject + ": " + text.Count(set.hitsOn(p.Requests()[0].URL), "request")
 	}
 	return f
 }

@@ -104,7 +104,7 @@ func pageNoIndex(in *input) (findings []Finding) {
 			Message: says + " to " + in.Judge.Agent.Token, title: says + in.under(rows),
 			Fix: listed.choose("Remove the noindex, or take the pages out of the sitemap.",
 				"Remove the noindex from the pages that should be found."),
-			explain: func(p *view.Page) (string, string) { return whyNoIndex(p), sourceOf(p) },
+			detail: whyNoIndex,
 		}))
 	}
 	return findings
@@ -121,7 +121,7 @@ func noIndexUnseen(in *input) (findings []Finding) {
 			Line:    line,
 			Message: fmt.Sprintf("%s cannot see the noindex of %s", in.Judge.Agent.Token, pages),
 			Fix:     "Let the pages be crawled, so that their noindex is seen.",
-			explain: func(p *view.Page) (string, string) { return "says noindex, and is " + blockedBy(p), "" },
+			detail:  func(p *view.Page) string { return "says noindex, and is " + blockedBy(p) }, from: always(""),
 		}))
 	}
 	return findings

@@ -128,7 +128,8 @@ func addPlaces(in *input, f *Finding, same []fileFault) {
 		at, _ := slices.BinarySearch(rows, p.Row)
 		return places[at]
 	}
-	f.explain = func(p *view.Page) (string, string) { return cause, same[placeOf(p).file].file.URL }
+	f.detail = always(cause)
+	f.from = func(p *view.Page) string { return same[placeOf(p).file].file.URL }
 	f.lineOf = func(p *view.Page) int { return int(placeOf(p).line) }
 }
 

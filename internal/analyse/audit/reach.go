@@ -47,11 +47,10 @@ func pageNotListed(in *input) []Finding {
 		isPage := !isCopy && !isErrorFile(p.Path) && !hasIgnoredTwin(in, p)
 		return isReached && isPage && p.Indexing().Indexable == site.Yes && !p.IsTool() && !p.IsNumbered()
 	})
-	detail := func(*view.Page) string { return "is indexable, and in no sitemap" }
-	return when(rows != nil, in.ranked(rows, onEachLink(in, detail, Finding{
+	return when(rows != nil, in.ranked(rows, onEachLink(in, always("is indexable, and in no sitemap"), Finding{
 		Message: countIs(len(rows), "indexable page") + " in no sitemap",
 		Fix:     "Add those that should be found.",
-		aside:   func(*view.Page) string { return "" },
+		aside:   always(""),
 		isWide:  in.isMost(rows),
 	})))
 }
@@ -103,11 +102,11 @@ func pageOrphan(in *input) []Finding {
 	f := Finding{
 		Message: "no links lead from the home page to " + text.Count(len(rows), "listed page"),
 		Fix:     "Link to them from a page that visitors reach, or remove them if they are no longer needed.",
-		explain: func(p *view.Page) (string, string) {
+		detail: func(p *view.Page) string {
 			if !in.isLinked(p.Row) {
-				return "nothing links to it", sourceOf(p)
+				return "nothing links to it"
 			}
-			return "only " + in.linkedFrom(p) + ", which cannot be reached either", sourceOf(p)
+			return "only " + in.linkedFrom(p) + ", which cannot be reached either"
 		},
 	}
 	home := in.fetched().home

@@ -80,7 +80,7 @@ func pageRedirect(in *input) (findings []Finding) {
 			f.cause = bySetting(trailingSlash, "")
 		}
 		f.aside = bind(in, describeRoute)
-		f.explain = func(p *view.Page) (string, string) { return describeRoute(in, p), sourceOf(p) }
+		f.detail = f.aside
 		findings = append(findings, in.aboutPages(rows, f))
 	}
 	return findings

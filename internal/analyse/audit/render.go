@@ -85,8 +85,8 @@ func renderBlocked(in *input) (findings []Finding) {
 			f.Fix = strings.TrimSuffix(adviceToWrite(allows), ".") + fmt.Sprintf(" above line %d.", key.line)
 			f.Edit = in.editing(func() *robots.File { return in.file.Insert(key.line-1, allows...) })
 		}
-		detail := f.aside
-		f.explain = func(p *view.Page) (string, string) { return detail(p) + ", which is blocked", "" }
+		f.detail = func(p *view.Page) string { return f.aside(p) + ", which is blocked" }
+		f.from = always("")
 		findings = append(findings, in.ranked(rows, f))
 	}
 	return findings
@@ -191,8 +191,8 @@ func renderDiffers(in *input) (findings []Finding) {
 		if rows != nil {
 			findings = append(findings, in.ranked(rows, Finding{
 				Severity: change.severity, Message: "on " + text.Count(len(rows), "page") + ", " + change.what, Fix: change.fix,
-				title:   change.title + text.Count(len(rows), "page"),
-				explain: func(p *view.Page) (string, string) { return change.what, p.URL() },
+				title:  change.title + text.Count(len(rows), "page"),
+				detail: always(change.what), from: (*view.Page).URL,
 			}))
 		}
 	}
@@ -204,10 +204,9 @@ func linkScriptOnly(in *input) (findings []Finding) {
 		f := Finding{
 			Message: nowhere.subject(len(rows), "is", "are") + " linked only by scripts",
 			Fix:     "Put these links in the HTML, as <a href>.",
+			aside:   in.linkedFrom,
 		}
-		detail := func(*view.Page) string { return "no link to it is in any HTML" }
-		f.aside = in.linkedFrom
-		findings = append(findings, in.ranked(rows, onEachLink(in, detail, f)))
+		findings = append(findings, in.ranked(rows, onEachLink(in, always("no link to it is in any HTML"), f)))
 	}
 	hasRoutes := func(p *view.Page) bool { return p.Visit().Rendering != nil && p.Visit().Rendering.Routes != nil }
 	if rows := in.pagesWhere(hasRoutes); rows != nil {
@@ -217,7 +216,7 @@ func linkScriptOnly(in *input) (findings []Finding) {
 			Fix:     "Give each route a path of its own, by the router's history mode.",
 			title:   nowhere.subject(len(rows), "links", "link") + " to #/ routes",
 			aside:   routes,
-			explain: func(p *view.Page) (string, string) { return "it links to " + routes(p), p.URL() },
+			detail:  func(p *view.Page) string { return "it links to " + routes(p) }, from: (*view.Page).URL,
 		}))
 	}
 	return findings

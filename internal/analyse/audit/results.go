@@ -82,7 +82,7 @@ func titleMissing(in *input) []Finding {
 		f := Finding{
 			Message: nowhere.subject(len(rows), "has", "have") + " no title" + in.under(rows),
 			Fix:     "Give each page a <title> that says what it is about.",
-			explain: func(p *view.Page) (string, string) { return "it has no title", p.URL() },
+			detail:  always("it has no title"), from: (*view.Page).URL,
 		}
 		findings = append(findings, in.ranked(rows, f))
 	}
@@ -102,7 +102,7 @@ func descriptionMissing(in *input) []Finding {
 	return append(findings, in.ranked(rows, Finding{
 		Message: nowhere.subject(len(rows), "has", "have") + " no description" + in.under(rows),
 		Fix:     `Add <meta name="description"> with a sentence about the page. Start with the pages that matter most.`,
-		explain: func(p *view.Page) (string, string) { return "it has no description", p.URL() },
+		detail:  always("it has no description"), from: (*view.Page).URL,
 	}))
 }
 

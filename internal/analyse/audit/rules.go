@@ -230,15 +230,10 @@ func ruleTooWide(in *input) (findings []Finding) {
 			Message: fmt.Sprintf("%s also blocks %s, such as %s", rule, urls, in.Page(rows[0]).Path),
 			Fix:     fmt.Sprintf("Write %[1]s$, %[1]s/ and %[1]s? to block only that page and that folder.", rule.Pattern),
 			Edit:    in.replacingAlike(in.file.Line(rule.Line), narrow),
-			explain: withDetail(rule.String() + " matches the start of a longer word"),
+			detail:  always(rule.String() + " matches the start of a longer word"),
 		}))
 	}
 	return findings
-}
-
-// withDetail is a Finding.explain that says the same of every page.
-func withDetail(detail string) func(*view.Page) (string, string) {
-	return func(p *view.Page) (string, string) { return detail, sourceOf(p) }
 }
 
 // endsInWord does not take the digits of an escape for letters.
@@ -292,7 +287,7 @@ func ruleCaseMiss(in *input) (findings []Finding) {
 			Line:    line,
 			Message: fmt.Sprintf("%s misses %s only because of letter case", rule, text.Count(len(rows), "known URL")),
 			Fix:     "If the rule should cover them, add one that is spelt as they are.",
-			explain: withDetail(rule.String() + " differs from the URL in letter case"),
+			detail:  always(rule.String() + " differs from the URL in letter case"),
 		}))
 	}
 	return findings

@@ -45,7 +45,7 @@ func developmentBuild(in *input) []Finding {
 	case len(rows) > 0:
 		f.File, f.keepsOut = in.Page(rows[0]).Sitemap().URL, true
 		f.Message = countIs(len(rows), "listed URL") + " on " + origin + isLocal
-		f.explain = withDetail("it is on " + origin)
+		f.detail = always("it is on " + origin)
 		f = in.about(rows, f)
 	case in.file != nil && in.file.Sitemaps != nil:
 		f.Line = in.file.Sitemaps[0].Line
@@ -74,12 +74,12 @@ func onOtherOrigins(in *input) (findings []Finding) {
 		where := fmt.Sprintf("on %s, not on %s", origin, home)
 		f := Finding{
 			File: first.Sitemap().URL, Message: countIs(len(rows), "listed URL") + " " + where,
-			Fix:     "List only URLs with the same scheme and host as the sitemap.",
-			explain: withDetail("it is " + where),
+			Fix:    "List only URLs with the same scheme and host as the sitemap.",
+			detail: always("it is " + where),
 		}
 		if site.IsPlaceholder(origin) {
 			f.Message = countIs(len(rows), "listed URL") + " on " + origin + ", which is a placeholder"
-			f.explain = withDetail("it is on a placeholder domain")
+			f.detail = always("it is on a placeholder domain")
 		}
 		if site.IsPlaceholder(origin) || urltext.IsLoopback(origin) && !urltext.IsLoopback(home) {
 			f.Severity = Error
@@ -146,7 +146,7 @@ func withoutBasePath(in *input) (findings []Finding) {
 	}
 	outside := "outside the site's base path " + base + "/"
 	for isListed, rows := range gather(in, isListed).all() {
-		f := Finding{explain: withDetail("it is " + outside), cause: bySetting(basePath, "")}
+		f := Finding{detail: always("it is " + outside), cause: bySetting(basePath, "")}
 		if isListed {
 			f.Message = countIs(len(rows), "listed URL") + " " + outside
 			f.Fix = fmt.Sprintf("Set the base path %s/ in the generator, so that every listed URL starts with it.", base)
@@ -201,9 +201,7 @@ func aboveTheirSitemap(in *input) (findings []Finding) {
 			Edit:    naming(in, top.URL),
 			title:   "robots.txt must name the sitemap " + in.Address.Short(top.URL),
 			cause:   bySetting(unnamedSitemap, top.URL),
-			explain: func(p *view.Page) (string, string) {
-				return "it is outside " + text.Readable(directories[p.Sitemap()]) + "/", p.Sitemap().URL
-			},
+			detail:  func(p *view.Page) string { return "it is outside " + text.Readable(directories[p.Sitemap()]) + "/" },
 		}))
 	}
 	return findings

@@ -43,7 +43,7 @@ func pageShell(in *input) []Finding {
 	f := Finding{
 		Message: nowhere.subject(len(rows), "has", "have") + " no content until scripts run",
 		Fix:     fixShell,
-		explain: func(p *view.Page) (string, string) { return "its HTML is an empty shell", p.URL() },
+		detail:  always("its HTML is an empty shell"), from: (*view.Page).URL,
 	}
 	f.title = nowhere.subject(len(rows), "is", "are") + " empty without JavaScript"
 	if crawlers := crawlersWithoutScripts(in, rows); crawlers != nil {

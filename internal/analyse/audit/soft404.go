@@ -32,8 +32,7 @@ func softNotFound(in *input) []Finding {
 		aside:   in.linkedFrom,
 		isWide:  in.isMost(rows),
 	}
-	detail := func(*view.Page) string { return "answers 200 with the page for missing URLs" }
-	f = in.ranked(rows, onEachLink(in, detail, f))
+	f = in.ranked(rows, onEachLink(in, always("answers 200 with the page for missing URLs"), f))
 	if isCatchAll {
 		f = aboutCatchAll(in, f)
 	}

@@ -148,8 +148,7 @@ func (w weight) plus(other weight) weight {
 
 // inEachPage says what is wrong with each page, where the page itself is the place to edit.
 func inEachPage(detail func(*view.Page) string, f Finding) Finding {
-	f.aside = detail
-	f.explain = func(p *view.Page) (string, string) { return detail(p), p.URL() }
+	f.aside, f.detail, f.from = detail, detail, (*view.Page).URL
 	return f
 }
 

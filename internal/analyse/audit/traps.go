@@ -85,8 +85,7 @@ func (c trapCause) describe(in *input, pages int) Finding {
 	var how, fix string
 	switch c.kind {
 	case crawl.GivesSessionID:
-		detail := func(*view.Page) string { return "its links have a new " + c.parameter + " on each request" }
-		return inEachPage(detail, Finding{
+		return inEachPage(always("its links have a new "+c.parameter+" on each request"), Finding{
 			Message: fmt.Sprintf("links make URLs without end, by a session id in %s; the crawl ignored it in the links of %s",
 				c.parameter, text.Count(pages, "page")),
 			title: "links carry a session id in " + c.parameter,
@@ -113,9 +112,9 @@ func (c trapCause) describe(in *input, pages int) Finding {
 	return Finding{
 		Message: fmt.Sprintf("links make URLs without end, %s; the crawl stopped following them at %s",
 			how, text.Count(pages, "URL")),
-		Fix:     fix,
-		title:   "links make URLs without end, " + how,
-		aside:   func(p *view.Page) string { return "it starts at " + entrance(p) },
-		explain: func(p *view.Page) (string, string) { return detail, entrance(p) },
+		Fix:    fix,
+		title:  "links make URLs without end, " + how,
+		aside:  func(p *view.Page) string { return "it starts at " + entrance(p) },
+		detail: always(detail), from: entrance,
 	}
 }

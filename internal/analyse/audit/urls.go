@@ -92,7 +92,7 @@ func urlBlocked(in *input) (findings []Finding) {
 			Line:    first.Verdict.OwnLine(),
 			Message: countIs(len(rows), "listed URL") + " " + blocked,
 			Fix:     "Take them out of the sitemap, or narrow the rule if they should be found.",
-			explain: withDetail(blocked),
+			detail:  always(blocked),
 		}
 		if f.Line > 0 {
 			f.isMeant = isClearlyMeant(in, ruleAt(in, f.Line), rows)
@@ -179,9 +179,8 @@ func urlDuplicate(in *input) []Finding {
 	return when(rows != nil, in.about(rows, Finding{
 		Message: countIs(len(rows), "URL") + " listed more than once",
 		Fix:     "List each URL once.",
-		explain: func(p *view.Page) (string, string) {
-			return "it is already listed in " + p.Sitemap().URL, repeatedIn[p.Row].URL
-		},
+		detail:  func(p *view.Page) string { return "it is already listed in " + p.Sitemap().URL },
+		from:    func(p *view.Page) string { return repeatedIn[p.Row].URL },
 	}))
 }
 
@@ -213,6 +212,6 @@ func lastmodUniform(in *input) []Finding {
 	return when(len(rows) >= fewestToTell, in.about(rows, Finding{
 		Message: fmt.Sprintf("all %s dated URLs have the lastmod %s", text.Number(len(rows)), first),
 		Fix:     "Give each page the date of its last real change, or leave lastmod out.",
-		explain: func(p *view.Page) (string, string) { return "its lastmod is " + p.LastMod(), sourceOf(p) },
+		detail:  func(p *view.Page) string { return "its lastmod is " + p.LastMod() },
 	}))
 }
