@@ -130,9 +130,9 @@ func findLogs(names []string, stdin io.Reader) ([]accesslog.File, error) {
 	if len(names) > 1 {
 		return nil, errors.New("the demo's log cannot be mixed with others; write ./demo for a file of that name")
 	}
-	log, err := demo.Log()
+	log := demo.Log()
 	open := func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(log)), nil }
-	return []accesslog.File{{Name: demo.LogName, Size: int64(len(log)), Open: open}}, err
+	return []accesslog.File{{Name: demo.LogName, Size: int64(len(log)), Open: open}}, nil
 }
 
 // verifier is nil if no address is to be checked.

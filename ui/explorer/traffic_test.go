@@ -23,10 +23,7 @@ func configWithLog(log io.Reader) site.Config {
 }
 
 func exploreDemoTraffic(tb testing.TB) *uitest.Driver {
-	log, err := demo.Log()
-	if err != nil {
-		tb.Fatal(err)
-	}
+	log := demo.Log()
 	return openExplorer(tb, "demo", configWithLog(bytes.NewReader(log))).Settle()
 }
 

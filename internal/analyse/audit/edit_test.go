@@ -72,7 +72,7 @@ func TestEachEditRemovesItsFindingAndAddsNone(t *testing.T) {
 	}
 	v, report := audited(t, "demo", true)
 	edits += expectEditsToWork(t, "demo", v, report, all)
-	v = studytest.Load(t, "demo", withLog(demoLog(t), demo.Ranges()))
+	v = studytest.Load(t, "demo", withLog(demo.Log(), demo.Ranges()))
 	_, report = auditBy(t, v.Study, v.Site.Robots.File)
 	edits += expectEditsToWork(t, "demo with its log", v, report, all)
 	if edits < 30 {

@@ -209,17 +209,8 @@ func TestAScannerInGooglebotsNameRaisesNoFindingOnPages(t *testing.T) {
 	}
 }
 
-func demoLog(t *testing.T) []byte {
-	t.Helper()
-	log, err := demo.Log()
-	if err != nil {
-		t.Fatal(err)
-	}
-	return log
-}
-
 func TestEveryLogCheckFiresOnTheDemo(t *testing.T) {
-	v := studytest.Load(t, "demo", withLog(demoLog(t), demo.Ranges()))
+	v := studytest.Load(t, "demo", withLog(demo.Log(), demo.Ranges()))
 	_, report := auditBy(t, v.Study, v.Site.Robots.File)
 	for _, check := range audit.LogChecks {
 		if len(report.Of(check.ID)) == 0 {

@@ -3,7 +3,6 @@ package demo
 import (
 	"bytes"
 	"embed"
-	"fmt"
 	"html/template"
 	"io/fs"
 	"net/http"
@@ -26,19 +25,12 @@ func Transport() http.RoundTripper { return transport{} }
 
 type transport struct{}
 
-var static = sync.OnceValues(func() (http.RoundTripper, error) {
-	files, err := build()
-	return fetch.Folder(files), err
-})
+var static = sync.OnceValue(func() http.RoundTripper { return fetch.Folder(build()) })
 
 func (transport) RoundTrip(request *http.Request) (*http.Response, error) {
-	host, err := static()
-	if err != nil {
-		return nil, fmt.Errorf("building the demo: %w", err)
-	}
 	served := request.Clone(request.Context())
 	served.URL.Path = servedPath(request.URL.Path)
-	response, err := host.RoundTrip(served)
+	response, err := static().RoundTrip(served)
 	if err == nil {
 		response.Request = request
 		plantInResponse(request.URL.Path, response)
@@ -48,42 +40,43 @@ func (transport) RoundTrip(request *http.Request) (*http.Response, error) {
 }
 
 // build generates every file of the shop.
-func build() (fstest.MapFS, error) {
-	shop, err := newShop()
-	if err != nil {
-		return nil, err
-	}
-	files := fstest.MapFS{}
-	for _, add := range []func(fstest.MapFS) error{copyFiles, shop.render, shop.writeSitemaps} {
-		if err := add(files); err != nil {
-			return nil, err
-		}
-	}
-	return files, nil
+func build() fstest.MapFS {
+	shop, files := newShop(), fstest.MapFS{}
+	copyFiles(files)
+	shop.render(files)
+	shop.writeSitemaps(files)
+	return files
 }
 
-func copyFiles(files fstest.MapFS) error {
+// check stops at an error that only a fault in the embedded files can cause.
+func check(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
+
+func read(name string) []byte {
+	content, err := data.ReadFile(name)
+	check(err)
+	return content
+}
+
+func copyFiles(files fstest.MapFS) {
 	const root = "data/files"
-	return fs.WalkDir(data, root, func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
+	check(fs.WalkDir(data, root, func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			put(files, strings.TrimPrefix(name, root), read(name))
 		}
-		content, err := data.ReadFile(name)
-		put(files, strings.TrimPrefix(name, root), content)
 		return err
-	})
+	}))
 }
 
-func (s *shop) render(files fstest.MapFS) error {
-	templates, err := template.ParseFS(data, "data/templates/*")
-	if err != nil {
-		return err
-	}
-	write := func(path, template string, subject any) error {
+func (s *shop) render(files fstest.MapFS) {
+	templates := template.Must(template.ParseFS(data, "data/templates/*"))
+	write := func(path, template string, subject any) {
 		var out bytes.Buffer
-		err := templates.ExecuteTemplate(&out, template, subject)
+		check(templates.ExecuteTemplate(&out, template, subject))
 		put(files, path, out.Bytes())
-		return err
 	}
 	for _, p := range s.pages {
 		if p.fileless {
@@ -93,16 +86,11 @@ func (s *shop) render(files fstest.MapFS) error {
 		if p.Script != "" {
 			layout = "app.html"
 		}
-		if err := write(p.file(), layout, p); err != nil {
-			return err
-		}
+		write(p.file(), layout, p)
 		if p.Image != "" {
-			if err := write(p.Image, "image.svg", p.Title); err != nil {
-				return err
-			}
+			write(p.Image, "image.svg", p.Title)
 		}
 	}
-	return nil
 }
 
 func put(files fstest.MapFS, path string, content []byte) {

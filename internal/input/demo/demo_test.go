@@ -162,13 +162,13 @@ func TestPlantedPages(t *testing.T) {
 }
 
 func TestBuildIsDeterministic(t *testing.T) {
-	if !reflect.DeepEqual(must(build()), must(build())) {
+	if !reflect.DeepEqual(build(), build()) {
 		t.Error("two builds differ")
 	}
 }
 
 func BenchmarkBuild(b *testing.B) {
 	for b.Loop() {
-		must(build())
+		build()
 	}
 }

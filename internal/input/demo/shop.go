@@ -47,14 +47,10 @@ type shop struct {
 	byPath map[string]*page
 }
 
-func newShop() (*shop, error) {
+func newShop() *shop {
 	s := &shop{byPath: map[string]*page{}}
-	if err := eachRow("data/sections.txt", s.addSection); err != nil {
-		return nil, err
-	}
-	if err := eachRow("data/chinese.txt", s.addChinese); err != nil {
-		return nil, err
-	}
+	eachRow("data/sections.txt", s.addSection)
+	eachRow("data/chinese.txt", s.addChinese)
 	linked := slices.Clone(s.pages)
 	s.add("/sitemap.html", "Site map").Links = linked
 	s.add("/cart", "Your cart").listings = 0
@@ -62,23 +58,16 @@ func newShop() (*shop, error) {
 	s.add("/account/login", "Sign in").listings = 0
 	s.plant()
 	s.addPlanner()
-	return s, nil
+	return s
 }
 
 // eachRow reads a table whose cells are separated by bars.
-func eachRow(name string, use func(cells []string) error) error {
-	table, err := data.ReadFile(name)
-	if err != nil {
-		return err
-	}
-	for line := range strings.Lines(string(table)) {
+func eachRow(name string, use func(cells []string)) {
+	for line := range strings.Lines(string(read(name))) {
 		if strings.HasPrefix(line, "/") {
-			if err := use(splitTrimmed(line, "|")); err != nil {
-				return err
-			}
+			use(splitTrimmed(line, "|"))
 		}
 	}
-	return nil
 }
 
 func splitTrimmed(s, separator string) (parts []string) {
@@ -127,18 +116,18 @@ func (s *shop) addPlanner() {
 
 func slug(title string) string { return strings.ReplaceAll(strings.ToLower(title), " ", "-") }
 
-func (s *shop) addSection(cells []string) error {
+func (s *shop) addSection(cells []string) {
 	section, names := s.addLinked(cells[0], cells[1]), splitTrimmed(cells[3], ";")
 	section.priority = "0.8"
 	products, err := strconv.Atoi(cells[2])
+	check(err)
 	if products > 0 {
 		s.addProducts(section, names, products)
-		return nil
+		return
 	}
 	for _, title := range names {
 		s.addLinked(section.Path+slug(title), title)
 	}
-	return err
 }
 
 func (s *shop) addProducts(section *page, kinds []string, count int) {
@@ -158,10 +147,9 @@ func (s *shop) addProducts(section *page, kinds []string, count int) {
 	s.addLinked(section.Path+"?sort=price", section.Title+", cheapest first").fileless = true
 }
 
-func (s *shop) addChinese(cells []string) error {
+func (s *shop) addChinese(cells []string) {
 	chinese, english := s.addLinked(cells[0], cells[1]), s.byPath[cells[2]]
 	chinese.Language = "zh"
 	chinese.Versions = []*page{english, chinese}
 	english.Versions = chinese.Versions
-	return nil
 }

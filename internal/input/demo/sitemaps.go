@@ -28,7 +28,7 @@ func (p *page) sitemap() string {
 	return "/sitemap-pages.xml"
 }
 
-func (s *shop) writeSitemaps(files fstest.MapFS) error {
+func (s *shop) writeSitemaps(files fstest.MapFS) {
 	listed := map[string][]*page{}
 	for _, p := range s.pages {
 		for range p.listings {
@@ -44,15 +44,12 @@ func (s *shop) writeSitemaps(files fstest.MapFS) error {
 			var packed bytes.Buffer
 			w := gzip.NewWriter(&packed)
 			_, err := w.Write(content)
-			if err = errors.Join(err, w.Close()); err != nil {
-				return err
-			}
+			check(errors.Join(err, w.Close()))
 			content = packed.Bytes()
 		}
 		put(files, path, content)
 	}
 	put(files, "/sitemap.xml", append(index, "</sitemapindex>\n"...))
-	return nil
 }
 
 // urlset needs no XML escaping: the shop's URLs hold no ampersand or quote.

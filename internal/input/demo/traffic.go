@@ -31,7 +31,7 @@ const LogName = "shop.example-access.log"
 //	robots.txt     answers 503 on the 3rd
 //
 // The caller must not change the bytes.
-func Log() ([]byte, error) { return accessLog() }
+func Log() []byte { return accessLog() }
 
 // Ranges gives the addresses of the log's crawlers, by token. They lie in the blocks kept for documentation.
 func Ranges() map[string][]netip.Prefix {
@@ -49,11 +49,8 @@ const (
 	outageDay = 3
 )
 
-var accessLog = sync.OnceValues(func() ([]byte, error) {
-	month, err := newMonth()
-	if err != nil {
-		return nil, fmt.Errorf("building the demo: %w", err)
-	}
+var accessLog = sync.OnceValue(func() []byte {
+	month := newMonth()
 	for _, client := range clients() {
 		month.addClient(client)
 	}
@@ -62,7 +59,7 @@ var accessLog = sync.OnceValues(func() ([]byte, error) {
 	for _, line := range month.lines {
 		log.WriteString(line.text)
 	}
-	return log.Bytes(), nil
+	return log.Bytes()
 })
 
 // month makes the log's lines.
@@ -80,13 +77,9 @@ type logLine struct {
 	text string
 }
 
-func newMonth() (*month, error) {
-	shop, err := newShop()
-	if err != nil {
-		return nil, err
-	}
+func newMonth() *month {
 	m := &month{random: rand.New(rand.NewPCG(2026, 10)), statuses: map[string]int{"/robots.txt": http.StatusOK}}
-	for _, p := range shop.pages {
+	for _, p := range newShop().pages {
 		if p.isAfterLog {
 			continue
 		}
@@ -103,8 +96,8 @@ func newMonth() (*month, error) {
 	for _, path := range forgottenPages() {
 		m.statuses[path] = http.StatusOK
 	}
-	m.robotsTxt, err = data.ReadFile("data/files/robots.txt")
-	return m, err
+	m.robotsTxt = read("data/files/robots.txt")
+	return m
 }
 
 func (m *month) addClient(c client) {

@@ -16,10 +16,7 @@ import (
 
 func judgedLog(t *testing.T) *traffic.Judged {
 	t.Helper()
-	log, err := demo.Log()
-	if err != nil {
-		t.Fatal(err)
-	}
+	log := demo.Log()
 	files := []accesslog.File{accesslog.FromReader(demo.LogName, bytes.NewReader(log))}
 	options := traffic.Options{Verifier: verify.New(verify.Options{Ranges: demo.Ranges()})}
 	totals, err := traffic.Read(t.Context(), files, options)
