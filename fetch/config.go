@@ -36,8 +36,6 @@ const (
 	Public Reach = iota
 	// Local allows loopback only. Other names are refused before any DNS look-up or proxy.
 	Local
-	// Nowhere allows no other host, not even on this machine. It is the reach of a folder.
-	Nowhere
 )
 
 // Config describes a Client. The zero value reads public sites.

@@ -16,7 +16,6 @@ var (
 	ErrOutOfReach = errors.New("out of reach")
 	// ErrPrivateAddress is a URL by which a site points into a private network.
 	ErrPrivateAddress = errors.New("private address")
-	ErrTimeout        = errors.New("timed out")
 	// ErrFirewall is an answer that came from a firewall, so that the site's own is unknown.
 	ErrFirewall = errors.New("firewall")
 )
@@ -120,8 +119,6 @@ func (f Failure) Unwrap() error {
 		return ErrOutOfReach
 	case PrivateAddress, OddAddress:
 		return ErrPrivateAddress
-	case ConnectTimeout, Silence, TooSlow:
-		return ErrTimeout
 	case Firewall:
 		return ErrFirewall
 	default:

@@ -73,7 +73,7 @@ func TestSilenceTimesOutOnce(t *testing.T) {
 	for _, url := range []string{"http://a.example/headers", "http://a.example/body", "https://a.example/body"} {
 		w := newWorld(t, Config{Insecure: true, Timeout: 50 * time.Millisecond}, stall)
 		r := w.get(url)
-		if wantError(t, r.err, ErrTimeout, "timed out"); w.asked() > 1 || IsRetryable(r.err) {
+		if wantFailure(t, r.err, Silence, "timed out"); w.asked() > 1 || IsRetryable(r.err) {
 			t.Errorf("%s was asked for %d times", url, w.asked())
 		}
 	}
@@ -82,7 +82,11 @@ func TestSilenceTimesOutOnce(t *testing.T) {
 		return nil, ctx.Err()
 	}
 	w := newWorld(t, Config{Timeout: 10 * time.Millisecond, Dial: hang}, nil)
-	wantError(t, w.get("http://a.example").err, ErrTimeout, "timed out")
+	// The dialer and the watchdog have the same time, so either may be the first.
+	err := w.get("http://a.example").err
+	if wantError(t, err, nil, "timed out"); FailureOf(err).Kind != ConnectTimeout && FailureOf(err).Kind != Silence {
+		t.Errorf("got %#v", err)
+	}
 }
 
 func TestOurOwnPausesAreNotSilence(t *testing.T) {
@@ -113,7 +117,7 @@ func TestEndlessBodies(t *testing.T) {
 		}
 	}
 	w.maxDownload = time.Millisecond
-	wantError(t, w.get("http://a.example/plain").err, ErrTimeout, "not complete after 1ms")
+	wantFailure(t, w.get("http://a.example/plain").err, TooSlow, "not complete after 1ms")
 }
 
 func TestBodies(t *testing.T) {

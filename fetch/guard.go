@@ -87,7 +87,7 @@ func (g *guard) isTwin(host string) bool {
 func (g *guard) checkName(host string) error {
 	switch {
 	case g.trusts(host), g.isTwin(host):
-	case g.reach == Nowhere, g.reach == Local && !urltext.IsLoopbackHost(host):
+	case g.reach == Local && !urltext.IsLoopbackHost(host):
 		return Failure{Kind: OutsideSource, Host: host}
 	case isOddNumber(host):
 		return Failure{Kind: OddAddress, Host: host}
@@ -130,8 +130,8 @@ func (g *guard) allows(host string, s scope) bool {
 		return true
 	case g.isTwin(host):
 		return s != reserved // no site is served from there
-	case g.reach != Public:
-		return g.reach == Local && s == loopback
+	case g.reach == Local:
+		return s == loopback
 	}
 	return s == internet || s == private && g.intranet.Load()
 }

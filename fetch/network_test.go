@@ -167,14 +167,6 @@ func TestTheTwinsOfATypedHostAreTrusted(t *testing.T) {
 	})
 }
 
-func TestAFolderReachesOnlyWhatWasTyped(t *testing.T) {
-	w := newWorld(t, Config{Reach: Nowhere, TrustedURLs: []string{"http://typed.example"}}, nil)
-	wantError(t, w.get("http://127.0.0.1:8080").err, ErrOutOfReach, "local source")
-	if err := w.get("http://typed.example").err; err != nil || w.asked() != 1 {
-		t.Errorf("%d requests, %v", w.asked(), err)
-	}
-}
-
 func TestAllProxyServesWhereNoOtherIsSet(t *testing.T) {
 	for name, value := range map[string]string{
 		"ALL_PROXY": "socks5h://all.example:1080", "HTTP_PROXY": "", "HTTPS_PROXY": "own.example", "NO_PROXY": "b.example",
@@ -213,7 +205,7 @@ func TestADrippingPageEndsAtItsDeadline(t *testing.T) {
 	})
 	for _, origin := range []string{"http://a.example", "https://a.example"} {
 		r := w.do(Request{URL: origin, Deadline: 50 * time.Millisecond})
-		if wantError(t, r.err, ErrTimeout, "not complete after 50ms"); IsRetryable(r.err) {
+		if wantFailure(t, r.err, TooSlow, "not complete after 50ms"); IsRetryable(r.err) {
 			t.Error("it would be retried")
 		}
 	}

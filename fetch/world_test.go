@@ -141,6 +141,13 @@ func wantError(t *testing.T, err, kind error, words string) {
 	}
 }
 
+func wantFailure(t *testing.T, err error, kind FailureKind, words string) {
+	t.Helper()
+	if wantError(t, err, nil, words); FailureOf(err).Kind != kind {
+		t.Errorf("got %#v; want the kind %d", err, kind)
+	}
+}
+
 func via(from, to string) string { return from + "/?to=" + url.QueryEscape(to) }
 
 func send(out http.ResponseWriter, text string) {

@@ -41,7 +41,7 @@ func open(t testing.TB, host Host, files ...string) site {
 
 func serve(t testing.TB, folder Folder) site {
 	server := New(folder)
-	client := fetch.New(fetch.Config{Reach: fetch.Nowhere, Folder: server})
+	client := fetch.New(fetch.Config{Reach: fetch.Local, Folder: server})
 	t.Cleanup(client.Close)
 	for _, origin := range []string{"https://shop.example", "http://shop.example", "https://shop.pages.dev"} {
 		client.Map(origin, "")
