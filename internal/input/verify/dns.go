@@ -33,7 +33,7 @@ type dnsChecker struct {
 	slots    chan struct{}
 
 	mutex          sync.Mutex
-	lookups        map[question]*lookup
+	lookups        map[question]func() Result
 	failures       int
 	failuresInARow int
 	isFull         bool
@@ -44,22 +44,14 @@ type question struct {
 	domains string
 }
 
-type lookup struct {
-	done   chan struct{}
-	result Result
-}
-
-func (l *lookup) wait() Result {
-	<-l.done
-	return l.result
-}
-
 func newDNSChecker(resolver Resolver) *dnsChecker {
-	return &dnsChecker{resolver: resolver, slots: make(chan struct{}, parallelLookups), lookups: map[question]*lookup{}}
+	return &dnsChecker{
+		resolver: resolver, slots: make(chan struct{}, parallelLookups), lookups: map[question]func() Result{},
+	}
 }
 
-// start begins to check an address. It returns nil if DNS will not be asked.
-func (d *dnsChecker) start(ctx context.Context, address netip.Addr, domains string) *lookup {
+// start begins to check an address, and returns what waits for the result. That is nil if DNS will not be asked.
+func (d *dnsChecker) start(ctx context.Context, address netip.Addr, domains string) func() Result {
 	if d.resolver == nil {
 		return nil
 	}
@@ -73,13 +65,9 @@ func (d *dnsChecker) start(ctx context.Context, address netip.Addr, domains stri
 		d.isFull = true
 		return nil
 	}
-	started := &lookup{done: make(chan struct{})}
-	d.lookups[asked] = started
-	go func() {
-		defer close(started.done)
-		started.result = d.answer(ctx, asked)
-	}()
-	return started
+	d.lookups[asked] = sync.OnceValue(func() Result { return d.answer(ctx, asked) })
+	go d.lookups[asked]()
+	return d.lookups[asked]
 }
 
 func (d *dnsChecker) answer(ctx context.Context, asked question) Result {

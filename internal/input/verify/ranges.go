@@ -14,32 +14,31 @@ import (
 	"strings"
 	"time"
 
+	"robotscope/internal/base/output"
 	"robotscope/internal/base/text"
 	"robotscope/robots"
 )
 
-type addressSet struct {
-	prefixes []netip.Prefix // in order, and none lies inside another
-}
+// addressSet is prefixes in order, of which none lies inside another.
+type addressSet []netip.Prefix
 
-func newAddressSet(prefixes []netip.Prefix) addressSet {
+func newAddressSet(prefixes []netip.Prefix) (outermost addressSet) {
 	sorted := make([]netip.Prefix, len(prefixes))
 	for i, prefix := range prefixes {
 		sorted[i] = prefix.Masked()
 	}
 	slices.SortFunc(sorted, netip.Prefix.Compare)
-	var outermost []netip.Prefix
 	for _, prefix := range sorted {
 		if len(outermost) == 0 || !outermost[len(outermost)-1].Contains(prefix.Addr()) {
 			outermost = append(outermost, prefix)
 		}
 	}
-	return addressSet{prefixes: outermost}
+	return outermost
 }
 
 func (r addressSet) contains(address netip.Addr) bool {
 	address = address.Unmap()
-	_, found := slices.BinarySearchFunc(r.prefixes, address, func(prefix netip.Prefix, address netip.Addr) int {
+	_, found := slices.BinarySearchFunc(r, address, func(prefix netip.Prefix, address netip.Addr) int {
 		if prefix.Contains(address) {
 			return 0
 		}
@@ -48,7 +47,7 @@ func (r addressSet) contains(address netip.Addr) bool {
 	return found
 }
 
-func (r addressSet) isEmpty() bool { return len(r.prefixes) == 0 }
+func (r addressSet) isEmpty() bool { return len(r) == 0 }
 
 // MaxListSize is the most bytes that a list may have.
 const MaxListSize = 8 << 20
@@ -206,17 +205,8 @@ func store(path string, data []byte, now time.Time) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	folder, err := os.MkdirTemp(filepath.Dir(path), ".new-")
-	if err != nil {
+	if err := output.WriteString(path, string(data)); err != nil {
 		return err
 	}
-	defer os.RemoveAll(folder) //nolint:errcheck // An empty folder that stays does no harm.
-	temporary := filepath.Join(folder, "list")
-	if err := os.WriteFile(temporary, data, 0o600); err != nil {
-		return err
-	}
-	if err := os.Chtimes(temporary, now, now); err != nil {
-		return err
-	}
-	return os.Rename(temporary, path)
+	return os.Chtimes(path, now, now)
 }

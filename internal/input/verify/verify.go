@@ -69,7 +69,7 @@ func New(options Options) *Verifier {
 	local := map[string]addressSet{}
 	for token, prefixes := range options.Ranges {
 		token = strings.ToLower(token)
-		local[token] = newAddressSet(slices.Concat(local[token].prefixes, prefixes))
+		local[token] = newAddressSet(slices.Concat(local[token], prefixes))
 	}
 	return &Verifier{options: options, local: local, dns: newDNSChecker(options.Resolver), lists: map[string]*list{}}
 }
@@ -96,7 +96,7 @@ func (v *Verifier) Check(ctx context.Context, claims []Claim) []Result {
 // checkAddresses asks DNS only about addresses that no list vouches for.
 func (v *Verifier) checkAddresses(ctx context.Context, claims []Claim) []Result {
 	results := make([]Result, len(claims))
-	lookups := make([]*lookup, len(claims))
+	lookups := make([]func() Result, len(claims))
 	known := map[string]*evidence{}
 	for i, claim := range claims {
 		if !claim.Address.IsValid() {
@@ -120,7 +120,7 @@ func (v *Verifier) checkAddresses(ctx context.Context, claims []Claim) []Result 
 			continue
 		}
 		// If an operator has a list, DNS can only speak for an address. Its lists speak against one.
-		result := lookup.wait()
+		result := lookup()
 		if result == Verified || len(known[claims[i].Crawler].lists) == 0 {
 			results[i] = result
 		}
@@ -158,7 +158,7 @@ func (e *evidence) byLists(address netip.Addr) Result {
 
 func (v *Verifier) load(ctx context.Context, url string) addressSet {
 	if v.options.Fetch == nil {
-		return addressSet{}
+		return nil
 	}
 	v.mutex.Lock()
 	wanted := cmp.Or(v.lists[url], &list{})
