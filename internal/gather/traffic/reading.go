@@ -1,6 +1,7 @@
 package traffic
 
 import (
+	"errors"
 	"strings"
 
 	"robotscope/internal/base/diag"
@@ -96,15 +97,9 @@ const (
 )
 
 // Error words the problem. Read returns it as an error if no file could be used.
-func (p *Problem) Error() string {
-	cause := p.Detail
-	if err := p.Unwrap(); err != nil {
-		cause = err.Error()
-	}
-	return p.File + ": " + cause
-}
+func (p *Problem) Error() string { return p.File + ": " + p.Unwrap().Error() }
 
-// Unwrap gives the error of accesslog that the problem stands for, if there is one.
+// Unwrap gives the error that the problem stands for.
 func (p *Problem) Unwrap() error {
 	switch p.Kind {
 	case NotALog, BadFormat:
@@ -114,7 +109,7 @@ func (p *Problem) Unwrap() error {
 	case Bomb:
 		return accesslog.ErrBomb
 	default:
-		return nil
+		return errors.New(p.Detail)
 	}
 }
 
@@ -216,11 +211,7 @@ func (r Reading) aboutFiles() diag.List {
 
 // Gap is the problem as a reason why a result is incomplete.
 func (p *Problem) Gap() diag.Diagnostic {
-	cause := diag.Cause{Kind: diag.Unreadable, Text: p.Detail}
-	if err := p.Unwrap(); err != nil {
-		cause = diag.Of(err)
-	}
-	return diag.Diagnostic{Code: diag.LogUnread, Subject: p.File, Cause: cause}
+	return diag.Diagnostic{Code: diag.LogUnread, Subject: p.File, Cause: diag.Of(p.Unwrap())}
 }
 
 // VerificationGaps says why some senders could not be checked.

@@ -32,8 +32,11 @@ func detect(head string) (*Format, *FormatError) {
 	return nil, &FormatError{Problem: NoFormat, Suggestion: guess.text, Month: unknownMonth(lines)}
 }
 
-// confirm finds the lines of a format that the user gave, inside whatever wraps them.
-func confirm(head string, given *Format) (*Format, *FormatError) {
+// formatOf finds the lines of a format that the user gave, inside whatever wraps them. With none, it detects one.
+func formatOf(head string, given *Format) (*Format, *FormatError) {
+	if given == nil {
+		return detect(head)
+	}
 	if best := bestFit(sample(head), []*Format{given}); best.readable > 0 {
 		return best.format, nil
 	}

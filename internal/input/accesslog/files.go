@@ -9,10 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 )
-
-// StandardInput is the name that stands for standard input.
-const StandardInput = "-"
 
 // ErrEmptyFolder is the error, inside an *fs.PathError, for a folder without files.
 var ErrEmptyFolder = errors.New("the folder holds no files")
@@ -29,17 +27,20 @@ type File struct {
 	MayBeOther bool
 }
 
-const standardInputName = "standard input"
+var errReadAlready = errors.New("it can be read only once; give a file to load it again")
 
-// IsStandardInput reports whether the file is the one that StandardInput stands for.
-func (f File) IsStandardInput() bool { return f.Name == standardInputName }
-
-// FromReader makes a File that can be read once.
+// FromReader makes a File that can be read once. A second reading would take what is left for the whole log.
 func FromReader(name string, source io.Reader) File {
-	return File{Name: name, IsPipe: true, Open: func() (io.ReadCloser, error) { return io.NopCloser(source), nil }}
+	var wasOpened atomic.Bool
+	return File{Name: name, IsPipe: true, Open: func() (io.ReadCloser, error) {
+		if wasOpened.Swap(true) {
+			return nil, errReadAlready
+		}
+		return io.NopCloser(source), nil
+	}}
 }
 
-// Find lists the logs that some names stand for: files, folders with all below them, and StandardInput.
+// Find lists the logs that some names stand for: files, folders with all below them, and - for stdin.
 // They come in the order of their names, and a file that is named twice comes once.
 func Find(names []string, stdin io.Reader) ([]File, error) {
 	var files []File
@@ -61,8 +62,8 @@ func Find(names []string, stdin io.Reader) ([]File, error) {
 }
 
 func find(name string, stdin io.Reader) ([]File, error) {
-	if name == StandardInput {
-		return []File{FromReader(standardInputName, stdin)}, nil
+	if name == "-" {
+		return []File{FromReader("standard input", stdin)}, nil
 	}
 	info, err := os.Stat(name)
 	if err != nil {

@@ -23,13 +23,12 @@ type Block struct {
 
 // Stream cuts one file into blocks.
 type Stream struct {
-	source      *decompressor
-	format      *Format
-	formatError *FormatError
-	started     bool   // the format has been found or checked
-	carried     []byte // the start of the line that the last block did not hold
-	skipping    bool   // the rest of a line that is too long comes next
-	endsWithCR  bool   // its lines end with a carriage return alone
+	source     *decompressor
+	format     *Format
+	started    bool   // the format has been found or checked
+	carried    []byte // the start of the line that the last block did not hold
+	skipping   bool   // the rest of a line that is too long comes next
+	endsWithCR bool   // its lines end with a carriage return alone
 }
 
 // NewStream reads a log that is plain, or compressed with gzip, zstd or bzip2. If format is nil, it is detected.
@@ -65,9 +64,11 @@ func (s *Stream) Next(buffer []byte) (Block, error) {
 		if len(bytes.TrimSpace(buffer[:end])) == 0 {
 			return block, err
 		}
-		if !s.start(block.Text) {
-			return Block{}, s.formatError
+		var refusal *FormatError
+		if s.format, refusal = formatOf(block.Text, s.format); refusal != nil {
+			return Block{}, refusal
 		}
+		s.started = true
 	}
 	block.Format = s.format
 	if s.started && !block.TooLong {
@@ -87,17 +88,6 @@ func (s *Stream) unifyLineEnds(text []byte) {
 			text[i] = '\n'
 		}
 	}
-}
-
-// start finds the format from the first lines, or checks the one that was given.
-func (s *Stream) start(head string) bool {
-	s.started = true
-	if s.format == nil {
-		s.format, s.formatError = detect(head)
-	} else {
-		s.format, s.formatError = confirm(head, s.format)
-	}
-	return s.formatError == nil
 }
 
 // skipLine reads to the end of the line, and carries what follows it.

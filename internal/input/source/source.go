@@ -11,8 +11,6 @@ import (
 	"net/http"
 	"net/url"
 	"os"
-	"slices"
-	"sync/atomic"
 	"time"
 
 	"robotscope/internal/base/text"
@@ -136,8 +134,6 @@ type Logs struct {
 	Verifier     *verify.Verifier // nil checks no address
 }
 
-var errReadAlready = errors.New("it can be read only once; give a file to load it again")
-
 // FindLogs lists the logs that some typed names stand for: files, folders, and - for stdin.
 func FindLogs(typed []string, stdin io.Reader) ([]accesslog.File, error) {
 	names := make([]string, len(typed))
@@ -148,19 +144,5 @@ func FindLogs(typed []string, stdin io.Reader) ([]accesslog.File, error) {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		return nil, CannotRead(pathErr.Path, err)
 	}
-	if at := slices.IndexFunc(files, accesslog.File.IsStandardInput); at >= 0 {
-		files[at].Open = onlyOnce(files[at].Open)
-	}
 	return files, err
-}
-
-// onlyOnce keeps a second reading from taking what is left of a pipe for the whole log.
-func onlyOnce(open func() (io.ReadCloser, error)) func() (io.ReadCloser, error) {
-	var wasOpened atomic.Bool
-	return func() (io.ReadCloser, error) {
-		if wasOpened.Swap(true) {
-			return nil, errReadAlready
-		}
-		return open()
-	}
 }
