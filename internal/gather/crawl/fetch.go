@@ -32,7 +32,7 @@ func fetchKeeping(
 	ctx context.Context, s *site.Site, url string, depth page.Depth, body *bytes.Buffer,
 ) (*Inspection, http.Header) {
 	for attempt := 1; ; attempt++ {
-		fetched := s.Pages.FetchKeeping(ctx, url, depth, body)
+		fetched := s.Pages.Fetch(ctx, url, depth, body)
 		inspection := inspectionOf(s, url, fetched, depth)
 		if inspection.Visit.Fault.Request.Kind != fetch.CutOff || attempt == site.Attempts {
 			return inspection, fetched.Header

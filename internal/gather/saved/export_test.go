@@ -30,4 +30,4 @@ func Records(file []byte) (records []byte, err error) {
 }
 
 // NewWriter starts a saved site that is not in a file.
-func NewWriter(out io.Writer) *Writer { return newWriter(out, position{}) }
+func NewWriter(out io.Writer) *Writer { return newWriter("test", out, position{}) }

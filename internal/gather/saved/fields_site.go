@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"math"
 	"net/http"
-	"time"
 
 	"robotscope/fetch"
 	"robotscope/internal/base/diag"
@@ -17,17 +16,7 @@ import (
 	"robotscope/sitemap"
 )
 
-// head is what is known once a site is opened.
-type head struct {
-	Opened        time.Time // when robots.txt was read
-	Source        source.Source
-	AskedSitemaps []string
-	Served, Draft *site.Robots
-	Files         []statichost.File
-}
-
-func headFields(c *codec, h *head) {
-	moment(c, &h.Opened)
+func headFields(c *codec, h *site.Head) {
 	sourceFields(c, &h.Source)
 	list(c, &h.AskedSitemaps, url)
 	optional(c, &h.Served, robotsFields)

@@ -159,7 +159,7 @@ func (f *File) Writer() (*Writer, error) {
 	if err := f.file.Truncate(from.size); err != nil {
 		return nil, cannotSave(f.name, err)
 	}
-	w := newWriter(namedWriter{f.name, io.NewOffsetWriter(f.file, from.size)}, from)
+	w := newWriter(f.name, io.NewOffsetWriter(f.file, from.size), from)
 	if f.CanResume() {
 		w.skip(f.Held)
 	}
@@ -172,28 +172,12 @@ func (f *File) Revert() error {
 	if err == nil {
 		_, err = f.file.WriteAt(fileStart(f.whole.version), 0)
 	}
-	if err != nil {
-		return cannotSave(f.name, err)
-	}
-	return nil
-}
-
-type namedWriter struct {
-	name string
-	out  io.Writer
-}
-
-func (w namedWriter) Write(p []byte) (int, error) {
-	n, err := w.out.Write(p)
-	if err != nil {
-		err = cannotSave(w.name, err)
-	}
-	return n, err
+	return cannotSave(f.name, err)
 }
 
 // Sync makes what is written outlast a power cut.
 func (f *File) Sync() error {
-	if err := f.file.Sync(); err != nil && !errors.Is(err, errors.ErrUnsupported) {
+	if err := f.file.Sync(); !errors.Is(err, errors.ErrUnsupported) {
 		return cannotSave(f.name, err)
 	}
 	return nil

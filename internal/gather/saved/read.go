@@ -88,7 +88,8 @@ func (r *reader) readRecord(c *codec) {
 	r.Cut = kind != endRecord
 	switch kind {
 	case headRecord:
-		r.readHead(c)
+		moment(c, &r.Opened)
+		headFields(c, &r.Site.Head)
 	case timeRecord:
 		moment(c, &r.Site.Time)
 	case addressRecord:
@@ -126,17 +127,6 @@ func (r *reader) readRecord(c *codec) {
 	default:
 		c.fail(Damaged)
 	}
-}
-
-func (r *reader) readHead(c *codec) {
-	var h head
-	headFields(c, &h)
-	r.Opened = h.Opened
-	r.Site.Source = h.Source
-	r.Site.AskedSitemaps = h.AskedSitemaps
-	r.Site.Served = h.Served
-	r.Site.Draft = h.Draft
-	r.Site.Files = h.Files
 }
 
 func (r *reader) readChunk(c *codec) {

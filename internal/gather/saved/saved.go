@@ -102,6 +102,10 @@ func (e *ExistsError) Unwrap() error { return fs.ErrExist }
 // ErrBusy says that another process is writing the file.
 var ErrBusy = errors.New("another robotscope is writing it")
 
+// cannotSave is nil for nil.
 func cannotSave(name string, err error) error {
+	if err == nil {
+		return nil
+	}
 	return fmt.Errorf("cannot save to %s: %w", name, diag.WithoutPath(err))
 }

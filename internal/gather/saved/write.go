@@ -53,8 +53,8 @@ type written struct {
 	assetAnswers                 int
 }
 
-func newWriter(out io.Writer, at position) *Writer {
-	w := &Writer{out: output{to: out, frames: newFramer(at)}}
+func newWriter(name string, out io.Writer, at position) *Writer {
+	w := &Writer{out: output{name: name, to: out, frames: newFramer(at)}}
 	w.written.origins = []site.Origin{{OwnRules: true}}
 	w.written.latest = map[recordKind][]byte{}
 	return w
@@ -112,14 +112,12 @@ func (w *Writer) writeSite(snapshot *site.Snapshot) {
 		if w.opened.IsZero() {
 			w.opened = w.now
 		}
-		h := head{
-			Opened: w.opened, Source: s.Source, AskedSitemaps: s.Config.Options.Sitemaps,
-			Served: s.Served, Files: s.Files(),
-		}
+		h := site.Head{Source: s.Source, AskedSitemaps: s.Config.Options.Sitemaps, Served: s.Served, Files: s.Files()}
 		if s.Robots != s.Served {
 			h.Draft = s.Robots
 		}
-		headFields(w.record(headRecord), &h)
+		moment(w.record(headRecord), &w.opened)
+		headFields(&w.batch, &h)
 		done.head = true
 	}
 	w.replace(addressRecord, func(c *codec) { addressFields(c, snapshot.Address) })
@@ -256,6 +254,7 @@ const packers = 3
 
 // output compresses batches side by side, and writes them in order. After an error it writes no more.
 type output struct {
+	name   string
 	to     io.Writer
 	frames *framer
 	err    error
@@ -294,7 +293,8 @@ func (o *output) writeOldest() *packing {
 	o.next = (o.next + 1) % packers
 	p.done.Wait()
 	if p.busy && o.err == nil {
-		_, o.err = o.to.Write(o.frames.frames(&p.packed))
+		_, err := o.to.Write(o.frames.frames(&p.packed))
+		o.err = cannotSave(o.name, err)
 	}
 	p.busy = false
 	return p

@@ -95,13 +95,8 @@ type Fetched struct {
 	AskedAs         string // the crawler in whose name it was requested, or ""
 }
 
-// Fetch requests a page and reads it.
-func (p *Pages) Fetch(ctx context.Context, url string, depth page.Depth) *Fetched {
-	return p.FetchKeeping(ctx, url, depth, nil)
-}
-
-// FetchKeeping is Fetch, and puts what it reads of the body in a buffer, unless that is nil.
-func (p *Pages) FetchKeeping(ctx context.Context, url string, depth page.Depth, kept *bytes.Buffer) *Fetched {
+// Fetch requests a page and reads it. It puts what it reads of the body in a buffer, unless that is nil.
+func (p *Pages) Fetch(ctx context.Context, url string, depth page.Depth, kept *bytes.Buffer) *Fetched {
 	request, asker := p.request(ctx, url), p.asker.Load()
 	request.UserAgent = p.userAgentBy(asker)
 	f := p.fetch(ctx, request, depth, kept)
@@ -153,7 +148,7 @@ func (p *Pages) Home(ctx context.Context) *Fetched {
 	if p.home != nil && p.home.AskedAs == p.NameFor(p.site.Address().Home()) {
 		return p.home
 	}
-	home := p.Fetch(ctx, p.site.Address().Home(), page.Whole)
+	home := p.Fetch(ctx, p.site.Address().Home(), page.Whole, nil)
 	if ctx.Err() == nil {
 		p.home = home
 	}

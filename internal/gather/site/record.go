@@ -14,18 +14,12 @@ import (
 	"robotscope/internal/gather/store"
 	"robotscope/internal/input/source"
 	"robotscope/internal/input/statichost"
-	"robotscope/robots"
 )
 
 // Record is what a site had loaded when it was saved. Its positions and rows must be in range. It serves one site.
 type Record struct {
-	Time          time.Time
-	Source        source.Source // without Handler and User
-	AskedSitemaps []string      // the values of --sitemap
-	Served        *Robots
-	Draft         *Robots // nil without one
-	Files         []statichost.File
-
+	Time time.Time
+	Head
 	Address     Address
 	Origins     []Origin // by store.OriginID
 	Sitemaps    []Sitemap
@@ -33,6 +27,15 @@ type Record struct {
 	Clicks      []uint32 // as Snapshot.ClickCounts
 	Diagnostics diag.List
 	Loaded      bool
+}
+
+// Head is what is known once a site is opened.
+type Head struct {
+	Source        source.Source // without Handler and User
+	AskedSitemaps []string      // the values of --sitemap
+	Served        *Robots
+	Draft         *Robots // nil without one
+	Files         []statichost.File
 }
 
 // IsForOrigin reports whether a value of --origin names the production origin that the record has.
@@ -58,10 +61,8 @@ func (r *Robots) HasTextOf(other *Robots) bool {
 
 // LacksFiles reports whether robots.txt or a sitemap failed in a way that a second try might mend.
 func (r *Record) LacksFiles() bool {
-	file := r.Served.File
-	isUnread := file == nil && r.Served.Fault.Kind != diag.NoRobotsFile
-	isFailing := file != nil && file.Availability == robots.Unreachable
-	return isUnread || isFailing || slices.ContainsFunc(r.Sitemaps, mayAnswerLater)
+	isUnread := r.Served.File == nil && r.Served.Fault.Kind != diag.NoRobotsFile
+	return isUnread || r.Served.IsFailing() || slices.ContainsFunc(r.Sitemaps, mayAnswerLater)
 }
 
 func mayAnswerLater(file Sitemap) bool {

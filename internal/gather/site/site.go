@@ -130,7 +130,7 @@ func (s *Site) Watch() (Snapshot, <-chan struct{}) {
 // wrong with a file is kept with that file; see Snapshot.Missing. The site
 // counts as loaded only after any further steps have run.
 func (s *Site) Load(ctx context.Context, further ...func(context.Context)) {
-	if hasRoom := s.loadSitemaps(ctx); hasRoom {
+	if hasRoom := s.LoadSitemaps(ctx); hasRoom {
 		loadLists(ctx, s)
 	}
 	for _, step := range further {
@@ -144,10 +144,8 @@ func (s *Site) Load(ctx context.Context, further ...func(context.Context)) {
 }
 
 // LoadSitemaps is Load for a caller that reads the URL lists itself, with EachListed.
-func (s *Site) LoadSitemaps(ctx context.Context) { s.loadSitemaps(ctx) }
-
-// loadSitemaps reports whether the store still has room.
-func (s *Site) loadSitemaps(ctx context.Context) bool {
+// It reports whether the store still has room.
+func (s *Site) LoadSitemaps(ctx context.Context) bool {
 	if s.record == nil {
 		return newLoader(s).run(ctx)
 	}
