@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"robotscope/internal/analyse/view"
+	"robotscope/internal/base/eight"
 	"robotscope/internal/base/text"
 	"robotscope/internal/gather/site"
 	"robotscope/internal/gather/store"
@@ -257,6 +258,9 @@ func rowsThatExtendWord(in *input, blocked []store.Row, prefix string) (rows []s
 
 // hasCapital passes over escapes, whose case never counts.
 func hasCapital(s string) bool {
+	if eight.Outside(s, 'A', 'Z') == len(s) {
+		return false
+	}
 	for i := 0; i < len(s); i++ {
 		if s[i] == '%' {
 			i += len("20")

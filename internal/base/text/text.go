@@ -2,7 +2,6 @@
 package text
 
 import (
-	"encoding/binary"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -11,6 +10,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"robotscope/internal/base/eight"
 )
 
 // Safe shows what a terminal would otherwise obey or hide: control bytes,
@@ -42,22 +43,7 @@ func isHidden(r rune) bool {
 }
 
 // IsPrintableASCII reports whether every byte lies from space to tilde.
-func IsPrintableASCII(s string) bool {
-	// It runs on every cell of every row, and the limit for urls needs eight bytes at a time.
-	const size, ones, highs = 8, 0x0101010101010101, 0x8080808080808080
-	for ; len(s) >= size; s = s[size:] {
-		word := binary.LittleEndian.Uint64([]byte(s[:size]))
-		if (word|(word-' '*ones)|(word+ones))&highs != 0 {
-			return false
-		}
-	}
-	for i := range len(s) {
-		if s[i] < ' ' || s[i] > '~' {
-			return false
-		}
-	}
-	return true
-}
+func IsPrintableASCII(s string) bool { return eight.Within(s, ' ', '~') == len(s) }
 
 // Readable writes a URL as people read it: escapes that spell letters outside
 // ASCII are decoded, and all others stay. The result still needs Safe.

@@ -1,6 +1,10 @@
 package urltext
 
-import "strings"
+import (
+	"strings"
+
+	"robotscope/internal/base/eight"
+)
 
 // Path is the path and query that are judged and requested for a URL, or for the
 // part of one that follows its authority. It starts with a slash and has no fragment.
@@ -45,7 +49,7 @@ func rewrite(rest string, decoded class) string {
 
 // unchanged counts the bytes at the start of s that rewrite leaves as they are.
 func unchanged(s string, decoded class) int {
-	for i := 0; i < len(s); i++ {
+	for i := eight.Within(s, '&', '~'); i < len(s); i++ {
 		if classes[s[i]]&special == 0 {
 			continue
 		}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"robotscope/internal/base/eight"
+
 	"github.com/cespare/xxhash/v2"
 	"golang.org/x/net/html/atom"
 )
@@ -18,8 +20,7 @@ type visibleText struct {
 	inWord  bool
 }
 
-// add takes eight bytes at a time, which saves a tenth of a crawl. A set of
-// bytes is a number with the high bit of each. It reports whether it met a digit.
+// add reports whether it met a digit.
 func (v *visibleText) add(text []byte) (hasDigit bool) {
 	if len(text) == 0 {
 		return false
@@ -32,56 +33,26 @@ func (v *visibleText) add(text []byte) (hasDigit bool) {
 	}
 	v.inWord = text[len(text)-1] > ' '
 	for at := 0; at < len(text); at += 8 {
-		eight := firstEight(text[at:])
-		spaces := between(eight, 0, ' ') &^ eight
-		inWords := spaces ^ highBits
+		word := eight.First(text[at:])
+		spaces := eight.Between(word, 0, ' ')
+		inWords := spaces ^ eight.All
 		starts := inWords &^ (inWords<<8 | before)
-		if eight&highBits != 0 {
+		if word&eight.All != 0 {
 			// These bytes start the characters from U+3000 to U+9FFF, which are written without spaces.
-			starts |= between(eight, 0xE3-0x80, 0xE9-0x80) & eight
+			starts |= eight.Between(word^eight.All, 0xE3-0x80, 0xE9-0x80)
 		}
-		words += countOf(starts)
-		digits |= between(eight, '0', '9') &^ eight
+		words += eight.Count(starts)
+		digits |= eight.Between(word, '0', '9')
 		before = inWords >> 56
 		// Two go in each round, since how many there are cannot be predicted.
 		for isDone := false; !isDone; isDone = spaces == 0 {
-			eight, spaces = withoutFirst(withoutFirst(eight, spaces))
+			word, spaces = eight.WithoutFirst(eight.WithoutFirst(word, spaces))
 		}
-		binary.LittleEndian.PutUint64(letters[length:], eight)
-		length += countOf(inWords)
+		binary.LittleEndian.PutUint64(letters[length:], word)
+		length += eight.Count(inWords)
 	}
 	v.letters, v.words = letters[:length], words
 	return digits != 0
-}
-
-const (
-	eachByte = 0x0101010101010101
-	highBits = 0x80 * eachByte
-)
-
-// firstEight fills a shorter text up with zeros, which count as white space.
-func firstEight(text []byte) (eight uint64) {
-	if len(text) >= 8 {
-		return binary.LittleEndian.Uint64(text)
-	}
-	for i, c := range text {
-		eight |= uint64(c) << (8 * i)
-	}
-	return eight
-}
-
-// between is the set of the bytes whose seven low bits lie in a range.
-func between(eight, first, last uint64) uint64 {
-	low := eight &^ highBits
-	return (low + (0x80-first)*eachByte) &^ (low + (0x7F-last)*eachByte) & highBits
-}
-
-func countOf(set uint64) int { return int(set >> 7 * eachByte >> 56) }
-
-// withoutFirst drops the first byte of a set, if it has one.
-func withoutFirst(eight, set uint64) (_, restOfSet uint64) {
-	kept := (set&-set)>>7 - 1
-	return eight&kept | eight>>8&^kept, (set & (set - 1)) >> 8
 }
 
 func (v *visibleText) endWord() { v.inWord = false }
