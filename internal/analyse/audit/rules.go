@@ -258,7 +258,7 @@ func rowsThatExtendWord(in *input, blocked []store.Row, prefix string) (rows []s
 
 // hasCapital passes over escapes, whose case never counts.
 func hasCapital(s string) bool {
-	if eight.Outside(s, 'A', 'Z') == len(s) {
+	if !eight.AnyWithin(s, 'A', 'Z') {
 		return false
 	}
 	for i := 0; i < len(s); i++ {

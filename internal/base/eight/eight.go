@@ -5,7 +5,6 @@ package eight
 
 import (
 	"encoding/binary"
-	"math/bits"
 )
 
 const eachByte = 0x0101010101010101
@@ -39,22 +38,26 @@ func WithoutFirst(word, set uint64) (restOfWord, restOfSet uint64) {
 	return word&kept | word>>8&^kept, (set & (set - 1)) >> 8
 }
 
-// Within counts the bytes at the start of a text that lie in a range of ASCII.
-func Within(text string, first, last byte) int { return index(text, first, last, All) }
-
-// Outside counts the bytes at the start of a text that do not.
-func Outside(text string, first, last byte) int { return index(text, first, last, 0) }
-
-// index finds the first byte that is in the range or, with All to invert that, the first that is not.
-func index(text string, first, last byte, invert uint64) (at int) {
+// AreWithin reports whether all bytes of a text lie in a range of ASCII that does not start at 0.
+func AreWithin(text string, first, last byte) bool {
 	if len(text) < 8 {
-		set := Between(First([]byte(text)), first, last) ^ invert
-		return min(bits.TrailingZeros64(set)/8, len(text))
+		return Count(Between(First([]byte(text)), first, last)) >= len(text)
 	}
-	for end := len(text) - 8; ; at += 8 {
-		at = min(at, end) // the last step overlaps the one before
-		if set := Between(First([]byte(text[at:at+8])), first, last) ^ invert; set != 0 || at == end {
-			return at + bits.TrailingZeros64(set)/8
-		}
+	below, above := uint64(first)*eachByte, uint64(0x7F-last)*eachByte
+	var outside uint64
+	for ; len(text) > 8; text = text[min(8, len(text)-8):] { // the last step overlaps the one before
+		word := First([]byte(text[:8]))
+		outside |= word | (word - below) | (word + above)
 	}
+	word := First([]byte(text))
+	return (outside|word|(word-below)|(word+above))&All == 0
+}
+
+// AnyWithin reports whether one does.
+func AnyWithin(text string, first, last byte) bool {
+	var inside uint64
+	for at := 0; at < len(text); at += 8 {
+		inside |= Between(First([]byte(text[at:min(at+8, len(text))])), first, last)
+	}
+	return inside != 0
 }

@@ -2,14 +2,13 @@ package eight
 
 import (
 	"math/rand/v2"
-	"slices"
 	"testing"
 )
 
 func TestRangesAreFoundAsIfByteByByte(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 6))
 	for range 20_000 {
-		first := byte(random.IntN(0x80))
+		first := byte(1 + random.IntN(0x7F))
 		last := first + byte(random.IntN(0x80-int(first)))
 		usual := []byte{first, last, first - 1, last + 1, first | 0x80, 0}[random.IntN(6)]
 		text := make([]byte, random.IntN(30))
@@ -18,13 +17,15 @@ func TestRangesAreFoundAsIfByteByByte(t *testing.T) {
 				text[i] = byte(random.IntN(0x100))
 			}
 		}
-		run := func(inRange bool) int {
-			at := slices.IndexFunc(text, func(c byte) bool { return (first <= c && c <= last) != inRange })
-			return (at + len(text) + 1) % (len(text) + 1)
+		inside := 0
+		for _, c := range text {
+			if first <= c && c <= last {
+				inside++
+			}
 		}
-		within, outside := Within(string(text), first, last), Outside(string(text), first, last)
-		if within != run(true) || outside != run(false) {
-			t.Fatalf("%q, %q to %q: got %d and %d, want %d and %d", text, first, last, within, outside, run(true), run(false))
+		all, some := AreWithin(string(text), first, last), AnyWithin(string(text), first, last)
+		if all != (inside == len(text)) || some != (inside > 0) {
+			t.Fatalf("%q has %d from %q to %q; got all %v, any %v", text, inside, first, last, all, some)
 		}
 	}
 }

@@ -43,7 +43,7 @@ func isHidden(r rune) bool {
 }
 
 // IsPrintableASCII reports whether every byte lies from space to tilde.
-func IsPrintableASCII(s string) bool { return eight.Within(s, ' ', '~') == len(s) }
+func IsPrintableASCII(s string) bool { return eight.AreWithin(s, ' ', '~') }
 
 // Readable writes a URL as people read it: escapes that spell letters outside
 // ASCII are decoded, and all others stay. The result still needs Safe.

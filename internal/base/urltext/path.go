@@ -49,7 +49,10 @@ func rewrite(rest string, decoded class) string {
 
 // unchanged counts the bytes at the start of s that rewrite leaves as they are.
 func unchanged(s string, decoded class) int {
-	for i := eight.Within(s, '&', '~'); i < len(s); i++ {
+	if eight.AreWithin(s, '&', '~') {
+		return len(s)
+	}
+	for i := 0; i < len(s); i++ {
 		if classes[s[i]]&special == 0 {
 			continue
 		}

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"encoding/binary"
 	"slices"
 	"strings"
 
@@ -179,16 +180,29 @@ var stampCodes = func() (codes [256]byte) {
 	return codes
 }()
 
+// stampPairs has the two symbols of each stored byte.
+var stampPairs = func() (pairs [256]uint16) {
+	for c := range pairs {
+		pairs[c] = uint16(stampSymbols[c>>4])<<8 | uint16(stampSymbols[c&15])
+	}
+	return pairs
+}()
+
 // appendStamp stores a lastmod, two symbols to a byte if it has no others.
 func appendStamp(dst, lastmod []byte) ([]byte, stampSize) {
 	lastmod = lastmod[:min(len(lastmod), int(unpacked-1))]
 	start := len(dst)
-	for at := 0; at < len(lastmod); at += 2 {
-		high, low := stampCodes[lastmod[at]], stampCodes[lastmod[min(at+1, len(lastmod)-1)]] // an odd last one fills its byte
-		if high|low > 15 {
-			return append(dst[:start], lastmod...), stampSize(len(lastmod)) | unpacked
-		}
-		dst = append(dst, high<<4|low)
+	var codes byte
+	for at := 1; at < len(lastmod); at += 2 {
+		high, low := stampCodes[lastmod[at-1]], stampCodes[lastmod[at]]
+		dst, codes = append(dst, high<<4|low), codes|high|low
+	}
+	if len(lastmod)%2 == 1 {
+		last := stampCodes[lastmod[len(lastmod)-1]]
+		dst, codes = append(dst, last<<4|last), codes|last
+	}
+	if codes > 15 {
+		return append(dst[:start], lastmod...), stampSize(len(lastmod)) | unpacked
 	}
 	return dst, stampSize(len(lastmod))
 }
@@ -200,7 +214,7 @@ func appendUnpacked(dst []byte, stored string, size stampSize) []byte {
 	}
 	end := len(dst) + int(size)
 	for i := range len(stored) {
-		dst = append(dst, stampSymbols[stored[i]>>4], stampSymbols[stored[i]&15])
+		dst = binary.BigEndian.AppendUint16(dst, stampPairs[stored[i]])
 	}
 	return dst[:end]
 }
