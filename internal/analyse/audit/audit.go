@@ -187,45 +187,59 @@ func RunWith(ctx context.Context, v *view.View, options Options) (*Report, error
 	}
 	in := newInput(ctx, v)
 	report := &Report{Gaps: gapsOf(v), in: in, ran: map[string]Check{}}
+	checks := Checks()
+	outcomes := make([]outcome, len(checks))
+	err := view.InParallel(ctx, len(checks), func() func(int) {
+		return func(i int) { outcomes[i] = checks[i].outcomeOf(*in, options) }
+	})
+	if err != nil {
+		return nil, err
+	}
 	var findings []Finding
-	for _, check := range Checks() {
-		if slices.Contains(options.Ignore, check.ID) {
-			report.skip(check, Ignored)
-			continue
+	for i, o := range outcomes {
+		if o.isNotRun {
+			report.skip(checks[i], o.lack)
+		} else if o.isDone {
+			report.ran[checks[i].ID] = checks[i]
 		}
-		findings = append(findings, report.run(check, in)...)
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
+		findings, report.Unjudged = append(findings, o.findings...), append(report.Unjudged, o.unjudged...)
 	}
 	blameServer(in, findings)
-	report.Unjudged, report.Gaps = in.unjudged, report.Gaps.With(in.unjudged.Gaps()...)
+	report.Gaps = report.Gaps.With(report.Unjudged.Gaps()...)
 	findings, report.Repeats = withoutRepeats(findings)
 	accepted, _ := newAcceptor(options.Accepted) // Validate has seen its errors
 	report.group(report.accept(accepted, findings))
 	return report, nil
 }
 
-// run returns one check's findings, the worst first, and notes whether it could do its work.
-func (r *Report) run(check Check, in *input) []Finding {
-	if lack, lacks := in.lacks(check.needs); lacks {
+// outcome is what came of one check.
+type outcome struct {
+	findings []Finding // the worst first
+	unjudged diag.List
+	isDone   bool
+	isNotRun bool // and the report must say so
+	lack     Lack
+}
+
+// outcomeOf takes a copy of the input, since checks run beside each other and leave remarks in it.
+func (c Check) outcomeOf(in input, options Options) outcome {
+	if slices.Contains(options.Ignore, c.ID) {
+		return outcome{isNotRun: true, lack: Ignored}
+	}
+	if lack, lacks := in.lacks(c.needs); lacks {
 		// Most audits have no logs, no probe and no shells, and are no less complete for it.
-		if lack != NoLogs && lack != NoProbe && (lack != NoRendering || in.hasShells()) {
-			r.skip(check, lack)
-		}
-		return nil
+		return outcome{isNotRun: lack != NoLogs && lack != NoProbe && (lack != NoRendering || in.hasShells()), lack: lack}
 	}
-	in.cutShort = false
-	findings := check.run(in)
-	if in.cutShort {
-		r.skip(check, TooIntricate)
-	} else {
-		r.ran[check.ID] = check
-	}
+	findings := c.complete(&in, c.run(&in))
+	return outcome{findings, in.unjudged, !in.cutShort, in.cutShort, TooIntricate}
+}
+
+// complete fills in what a check may leave out of its findings, and puts them in order.
+func (c Check) complete(in *input, findings []Finding) []Finding {
 	for i := range findings {
 		f := &findings[i]
-		f.Check = check
-		f.Severity = cmp.Or(f.Severity, check.Severity)
+		f.Check = c
+		f.Severity = cmp.Or(f.Severity, c.Severity)
 		if f.isWide {
 			f.Severity = min(f.Severity+1, Error)
 		}

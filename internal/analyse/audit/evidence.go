@@ -60,11 +60,18 @@ func (f *Finding) EvidenceCount() (count int) {
 }
 
 // EvidenceAt works out one piece, without those before it.
-func (f *Finding) EvidenceAt(i int) Evidence {
+func (f *Finding) EvidenceAt(i int) Evidence { return f.pieceAt(i, (*Finding).evidenceOf) }
+
+// SubjectAt is much faster than EvidenceAt. Use only its Key, its URL and its Severity.
+func (f *Finding) SubjectAt(i int) Evidence {
+	return f.pieceAt(i, func(f *Finding, row store.Row) Evidence { return Evidence{URL: f.in.URL(row)} })
+}
+
+func (f *Finding) pieceAt(i int, ofRow func(*Finding, store.Row) Evidence) Evidence {
 	for k := range f.folded {
 		part := &f.folded[k]
 		if i < part.EvidenceCount() {
-			return part.EvidenceAt(i)
+			return part.pieceAt(i, ofRow)
 		}
 		i -= part.EvidenceCount()
 	}
@@ -72,13 +79,14 @@ func (f *Finding) EvidenceAt(i int) Evidence {
 	case i >= len(f.Rows):
 		return f.complete(f.others[i-len(f.Rows)])
 	case f.order != nil:
-		return f.complete(f.evidenceOf(f.in.Page(f.order[i])))
+		return f.complete(ofRow(f, f.order[i]))
 	default:
-		return f.complete(f.evidenceOf(f.in.Page(f.Rows[i])))
+		return f.complete(ofRow(f, f.Rows[i]))
 	}
 }
 
-func (f *Finding) evidenceOf(p *view.Page) Evidence {
+func (f *Finding) evidenceOf(row store.Row) Evidence {
+	p := f.in.Page(row)
 	e := Evidence{URL: p.URL()}
 	if f.detail != nil {
 		e.Detail = f.detail(p)

@@ -44,7 +44,7 @@ type input struct {
 	source *site.Robots // how the file was got; bare for a draft
 	// cutShort is set by a check that reached a bound on its work.
 	cutShort bool
-	// unjudged is what the checks met, and could not judge.
+	// unjudged is what the check met, and could not judge.
 	unjudged diag.List
 
 	// Several checks share these. Each is worked out when it is first needed.

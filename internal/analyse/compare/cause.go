@@ -72,7 +72,7 @@ func (c *pageComparer) causeOfPage(effects []Effect, was, is *State) (cause Caus
 		case e.Kind == Status && fetch.IsMissing(e.OldStatus) && e.NewStatus == http.StatusOK:
 			weight, next = existence, Cause{Kind: Added}
 		case e.Kind == Verdict:
-			weight, next = rule, c.rules.cause(was.Verdict.OwnLine(), is.Verdict.OwnLine(), e.Gained)
+			weight, next = rule, c.rules.cause(was.Verdict().OwnLine(), is.Verdict().OwnLine(), e.Gained)
 		case e.Kind == Indexable:
 			weight, next = indexing, Cause{Kind: Indexable, Gained: e.Gained, reason: e.Reason, status: e.NewStatus}
 		case e.Kind == NewPath || e.Kind == Value:
@@ -152,7 +152,7 @@ func (c *pageComparer) explain(findings *Findings, known map[Cause]bool) {
 	for _, g := range findings.Groups {
 		byCause := map[Cause]*FindingGroup{}
 		for _, at := range g.positions {
-			e := g.Finding.EvidenceAt(int(at))
+			e := g.Finding.SubjectAt(int(at))
 			cause, ok := c.causeOfEvidence(g, e, known)
 			if !ok || !known[cause] {
 				cause = Cause{Kind: g.Kind, problem: g.Finding.Problem}

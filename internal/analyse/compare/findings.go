@@ -127,7 +127,7 @@ func (f *Findings) merge(other *Findings) {
 	for _, g := range other.Groups {
 		rest := &FindingGroup{Finding: g.Finding, Cause: g.Cause}
 		for _, at := range g.positions {
-			if e := g.Finding.EvidenceAt(int(at)); !isTold[change{g.Kind, e.Key, e.Severity}] {
+			if e := g.Finding.SubjectAt(int(at)); !isTold[change{g.Kind, e.Key, e.Severity}] {
 				rest.positions = append(rest.positions, at)
 				rest.Severity = max(rest.Severity, e.Severity)
 			}
@@ -200,7 +200,7 @@ func onlyHere(
 			group.IsPartial = group.IsPartial || !isRepeat
 			continue
 		}
-		e := finding.EvidenceAt(at)
+		e := finding.SubjectAt(at)
 		if !examined(e) {
 			unknown++
 			continue
@@ -221,17 +221,11 @@ type keySet struct {
 func keysOf(report *audit.Report, h hasher) *keySet {
 	s := &keySet{hasher: h}
 	for i := range report.Findings {
-		hashes := make([]uint64, 0, report.Findings[i].EvidenceCount())
-		for e := range report.Findings[i].Evidence() {
-			hashes = append(hashes, s.hash(e.Key))
-		}
-		s.byFinding = append(s.byFinding, hashes)
+		s.byFinding = append(s.byFinding, h.hashAll(&report.Findings[i]))
 	}
 	s.sorted = slices.Concat(s.byFinding...)
 	for i := range report.Repeats { // a fault is still there while another finding tells of it
-		for e := range report.Repeats[i].Evidence() {
-			s.sorted = append(s.sorted, s.hash(e.Key))
-		}
+		s.sorted = append(s.sorted, h.hashAll(&report.Repeats[i])...)
 	}
 	slices.Sort(s.sorted)
 	return s
@@ -252,6 +246,14 @@ func (s hasher) hash(key audit.Key) uint64 {
 	key.InPage = false // a fault of the sitemap is the same fault once the page shows it too
 	key.IsByName = false
 	return maphash.Comparable(s.seed, key)
+}
+
+func (s hasher) hashAll(f *audit.Finding) []uint64 {
+	hashes := make([]uint64, f.EvidenceCount())
+	for at := range hashes {
+		hashes[at] = s.hash(f.SubjectAt(at).Key)
+	}
+	return hashes
 }
 
 func (s *keySet) hasKey(key audit.Key) bool { return s.has(s.hash(key)) }

@@ -3,6 +3,7 @@ package compare
 import (
 	"cmp"
 	"iter"
+	"maps"
 	"slices"
 	"strings"
 
@@ -34,6 +35,14 @@ func newGroup(effect Effect, before, after *view.View) *Group {
 func (g *Group) add(rows rowPair, path string) {
 	g.rows = append(g.rows, rows)
 	g.count(path)
+}
+
+// join adds the pages of a group that is the same but for them.
+func (g *Group) join(later *Group) {
+	g.rows = append(g.rows, later.rows...)
+	for _, section := range slices.Sorted(maps.Keys(later.sections)) {
+		g.addFolder(*later.sections[section])
+	}
 }
 
 // Len is the number of pages.
@@ -118,20 +127,23 @@ const mostSections = 10_000
 
 func (s *Spread) count(pathAndQuery string) {
 	path, _ := urltext.CutQuery(urltext.Path(pathAndQuery))
-	folder := view.ParentOf(path)
-	section := folder[:strings.IndexByte(folder[1:], '/')+2]
+	s.addFolder(Folder{Path: view.ParentOf(path), Count: 1})
+}
+
+func (s *Spread) addFolder(folder Folder) {
+	section := folder.Path[:strings.IndexByte(folder.Path[1:], '/')+2]
 	known := s.sections[section]
 	if known == nil {
 		if s.sections == nil {
 			s.sections = map[string]*Folder{}
 		}
 		if len(s.sections) < mostSections {
-			s.sections[section] = &Folder{Path: folder, Count: 1}
+			s.sections[section] = new(folder)
 		}
 		return
 	}
-	known.Count++
-	for !strings.HasPrefix(folder, known.Path) {
+	known.Count += folder.Count
+	for !strings.HasPrefix(folder.Path, known.Path) {
 		known.Path = view.ParentOf(known.Path[:len(known.Path)-1])
 	}
 }

@@ -108,7 +108,7 @@ func findMoves(pairs *pairing, before, after *view.View) *moves {
 		paths: map[string]string{}, folders: map[string]string{},
 	}}
 	oldIsWhole, newIsWhole := listsAreWhole(before), listsAreWhole(after)
-	for rows := range pairs.all() {
+	for rows := range pairs.between(0, pairs.len()) {
 		if rows.old != noRow && rows.new != noRow && before.Visit(rows.old) == nil && after.Visit(rows.new) == nil {
 			continue
 		}

@@ -104,7 +104,7 @@ func (o *otherSide) examined(e audit.Evidence) bool {
 	}
 	ours := stateIn(o.View, p)
 	switch {
-	case p.Verdict.Allowed() != site.Unknown && ours.Verdict.Allowed() == site.Unknown:
+	case p.Verdict.Allowed() != site.Unknown && ours.Verdict().Allowed() == site.Unknown:
 		return false
 	case p.IsFrom(store.Sitemap) && !ours.isFrom(store.Sitemap) && !o.listsWhole:
 		return false

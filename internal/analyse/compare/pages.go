@@ -2,6 +2,7 @@ package compare
 
 import (
 	"context"
+	"iter"
 	"slices"
 
 	"robotscope/internal/analyse/view"
@@ -113,27 +114,46 @@ type groupKey struct {
 	cause  Cause
 }
 
+// run compares parts of the pages on all cores, and joins what they find in order.
 func (c *pageComparer) run(ctx context.Context) error {
+	const partSize = 1 << 15
 	c.rules = newRuleEdits(c.old, c.new)
+	parts := make([]pageComparer, c.pairs.len()/partSize+1)
+	err := view.InParallel(ctx, len(parts), func() func(int) {
+		return func(i int) {
+			parts[i] = *c
+			parts[i].byEffect = map[groupKey]*Group{}
+			parts[i].compare(c.pairs.between(i*partSize, (i+1)*partSize))
+		}
+	})
+	for i := range parts {
+		for _, g := range parts[i].groups {
+			c.groupFor(groupKey{g.Effect, g.Cause}).join(g)
+		}
+		c.unseen.join(&parts[i].unseen)
+	}
+	return err
+}
+
+func (c *pageComparer) compare(pairs iter.Seq[rowPair]) {
 	var effects []Effect
 	var was, is State
-	done := 0
-	for rows := range c.pairs.all() {
-		if done%store.ChunkRows == 0 && ctx.Err() != nil {
-			return ctx.Err()
-		}
-		done++
+	var latest *Group // most pages change as the one before did, which saves a look-up
+	for rows := range pairs {
 		rows = c.followingMoves(rows)
 		was, is = statesOf(c.old, c.new, rows)
 		effects = c.effects(effects[:0], rows, &was, &is)
 		for _, effect := range effects {
-			if effect.Kind.DependsOnAgent() || !c.onlyForAgent {
-				cause := c.causeOf(effect, effects, rows, &was, &is)
-				c.groupFor(groupKey{effect, cause}).add(rows, is.page.Path)
+			if c.onlyForAgent && !effect.Kind.DependsOnAgent() {
+				continue
 			}
+			cause := c.causeOf(effect, effects, rows, &was, &is)
+			if latest == nil || latest.Effect != effect || latest.Cause != cause {
+				latest = c.groupFor(groupKey{effect, cause})
+			}
+			latest.add(rows, is.page.Path)
 		}
 	}
-	return nil
 }
 
 // followingMoves compares a page that moved with what it was at its old path.
@@ -175,7 +195,7 @@ func (c *pageComparer) groupFor(key groupKey) *Group {
 // effects appends every change to one page.
 func (c *pageComparer) effects(effects []Effect, rows rowPair, was, is *State) []Effect {
 	effects = c.pageEffects(effects, was, is)
-	if !c.onlyForAgent { // the aspects are the same for all agents, and costly to compare
+	if !c.onlyForAgent && was.isKnown && is.isKnown { // the aspects are the same for all agents, and costly to compare
 		effects = c.valueEffects(effects, was, is)
 	}
 	if c.isMove(rows) {
@@ -218,7 +238,7 @@ func (c *pageComparer) pageEffects(effects []Effect, was, is *State) []Effect {
 	if wasListed && !isListed && c.newIsWhole {
 		effects = append(effects, Effect{Kind: Removed})
 	}
-	flipped := flips(was.Verdict.Allowed(), is.Verdict.Allowed())
+	flipped := flips(was.Verdict().Allowed(), is.Verdict().Allowed())
 	if flipped {
 		effects = append(effects, c.verdictEffect(was, is))
 	}
@@ -253,10 +273,10 @@ func (c *pageComparer) valueEffects(effects []Effect, was, is *State) []Effect {
 func flips(was, is site.Answer) bool { return was != is && was != site.Unknown && is != site.Unknown }
 
 func (c *pageComparer) verdictEffect(was, is *State) Effect {
-	if is.Verdict.Allowed() == site.Yes {
-		return Effect{Kind: Verdict, Gained: true, Blocking: was.Verdict}
+	if is.Verdict().Allowed() == site.Yes {
+		return Effect{Kind: Verdict, Gained: true, Blocking: was.Verdict()}
 	}
-	return Effect{Kind: Verdict, Worse: movesForGood(is) != site.Yes, Blocking: is.Verdict}
+	return Effect{Kind: Verdict, Worse: movesForGood(is) != site.Yes, Blocking: is.Verdict()}
 }
 
 func (c *pageComparer) indexingEffect(was, is *State) (effect Effect, changed bool) {

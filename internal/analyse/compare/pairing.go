@@ -46,20 +46,18 @@ func unpaired(count int) []store.Row {
 // findPartners fills in the partners that are still missing.
 func findPartners(ctx context.Context, from, to *view.View, partners []store.Row) error {
 	counterparts := counterpartOrigins(from, to)
-	var next store.Row // two versions mostly list their pages in the same order
-	for _, c := range from.Chunks() {
-		for i := range c.Len() {
-			partner := &partners[c.First()+store.Row(i)]
-			if *partner == noRow {
-				*partner = findPage(to, counterparts[c.Host(i).Origin], c.Path(i), next)
-				next = *partner + 1
+	return view.InParallel(ctx, len(from.Chunks()), func() func(int) {
+		return func(at int) {
+			c := from.Chunks()[at]
+			next := noRow // two versions mostly list their pages in the same order
+			for i := range c.Len() {
+				if partner := &partners[c.First()+store.Row(i)]; *partner == noRow {
+					*partner = findPage(to, counterparts[c.Host(i).Origin], c.Path(i), next)
+					next = min(*partner, noRow-1) + 1
+				}
 			}
 		}
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-	}
-	return nil
+	})
 }
 
 // findPage looks under each origin in turn. A right guess saves the cache misses of a search.
@@ -112,16 +110,20 @@ func originsByName(v *view.View) map[string]store.OriginID {
 // homeOrigin is what stands before a path of the site. It is "" for a folder that names no origin.
 func homeOrigin(v *view.View) string { return urltext.Origin(v.Address.Home()) }
 
-// all yields each page once: those of the new version, then those that only the old one knows.
-func (p *pairing) all() iter.Seq[rowPair] {
+func (p *pairing) len() int { return len(p.toOld) + len(p.toNew) }
+
+// between yields the pages at some positions. All positions give each
+// page once: those of the new version, then those that only the old one knows.
+func (p *pairing) between(from, to int) iter.Seq[rowPair] {
 	return func(yield func(rowPair) bool) {
-		for row, partner := range p.toOld {
-			if !yield(rowPair{old: partner, new: store.Row(row)}) {
-				return
+		for at := from; at < min(to, p.len()); at++ {
+			rows := rowPair{old: store.Row(at - len(p.toOld)), new: noRow}
+			if at < len(p.toOld) {
+				rows = rowPair{old: p.toOld[at], new: store.Row(at)}
+			} else if p.toNew[rows.old] != noRow {
+				continue
 			}
-		}
-		for row, partner := range p.toNew {
-			if partner == noRow && !yield(rowPair{old: store.Row(row), new: noRow}) {
+			if !yield(rows) {
 				return
 			}
 		}

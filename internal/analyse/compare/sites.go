@@ -87,11 +87,19 @@ type Sample struct {
 	First string
 }
 
-func (s *Sample) add(url string) {
-	if s.Count == 0 {
-		s.First = url
+func (s *Sample) add(url string) { s.join(Sample{1, url}) }
+
+func (s *Sample) join(later Sample) { *s = Sample{s.Count + later.Count, cmp.Or(s.First, later.First)} }
+
+func (u *Unseen) join(later *Unseen) {
+	u.InOld.join(later.InOld)
+	u.InNew.join(later.InNew)
+	u.Targets.join(later.Targets)
+	for _, aspect := range later.Aspects {
+		if !slices.Contains(u.Aspects, aspect) {
+			u.Aspects = append(u.Aspects, aspect)
+		}
 	}
-	s.Count++
 }
 
 // Sites compares two versions of a site. Both views must be for the same agent.

@@ -17,12 +17,12 @@ import (
 
 // State is what one version of a site knows of a page.
 type State struct {
-	View    *view.View
-	Verdict site.Verdict
-	Visit   *crawl.Visit // nil if the page was not fetched
+	View  *view.View
+	Visit *crawl.Visit // nil if the page was not fetched
 
-	page    view.Page // without isKnown, it has only Prefix and Path
-	isKnown bool
+	page       view.Page // without isKnown, it has only Prefix, Path and Verdict
+	isKnown    bool
+	isUnjudged bool // its verdict is worked out when it is first needed
 }
 
 func statesOf(before, after *view.View, rows rowPair) (was, is State) {
@@ -57,8 +57,7 @@ func comparableTo(was, is *crawl.Visit) *crawl.Visit {
 }
 
 func stateAt(v *view.View, row store.Row) State {
-	p := v.Page(row)
-	return State{View: v, Verdict: p.Verdict, Visit: v.Visit(row), page: *p, isKnown: true}
+	return State{View: v, Visit: v.Visit(row), page: *v.Page(row), isKnown: true}
 }
 
 // stateElsewhere judges the other side's page by this side's robots.txt.
@@ -66,12 +65,19 @@ func stateElsewhere(v *view.View, theirs *view.Page) State {
 	s := State{View: v, page: view.Page{Prefix: theirs.Prefix, Path: theirs.Path}}
 	if theirs.Verdict.Foreign() {
 		ruling, _ := v.Judge.RuleNow(theirs.URL())
-		s.Verdict = ruling.Verdict
+		s.page.Verdict = ruling.Verdict
 		return s
 	}
-	s.page.Prefix = v.Address.Origin()
-	s.Verdict = v.Judge.Verdict(site.Home, theirs.Path)
+	s.page.Prefix, s.isUnjudged = v.Address.Origin(), true
 	return s
+}
+
+// Verdict is that of this side's robots.txt.
+func (s *State) Verdict() site.Verdict {
+	if s.isUnjudged {
+		s.page.Verdict, s.isUnjudged = s.View.Judge.Verdict(site.Home, s.page.Path), false
+	}
+	return s.page.Verdict
 }
 
 // URL is the page's address on this side.
@@ -96,7 +102,7 @@ func (s *State) isNamed() bool { return s.isFrom(store.Sitemap) || s.isFrom(stor
 
 // Indexing says whether the page is indexable.
 func (s *State) Indexing() view.Indexing {
-	return view.IndexingOf(s.View, site.Ruling{URL: s.URL(), Verdict: s.Verdict}, s.Visit)
+	return view.IndexingOf(s.View, site.Ruling{URL: s.URL(), Verdict: s.Verdict()}, s.Visit)
 }
 
 // hasAnswer reports whether the site itself gave the page's status.

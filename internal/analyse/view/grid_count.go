@@ -103,7 +103,7 @@ func (g *Grid) count(ctx context.Context, texts ruleTexts) error {
 	chunks, byOrigin := g.View.Chunks(), g.rulesByOrigin(ctx, texts)
 	var mu sync.Mutex
 	var workers []map[*gridRules]*gridCounts
-	err := inParallel(ctx, len(chunks), func() func(int) {
+	err := InParallel(ctx, len(chunks), func() func(int) {
 		counts := map[*gridRules]*gridCounts{}
 		mu.Lock()
 		defer mu.Unlock()

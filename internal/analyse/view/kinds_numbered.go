@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"robotscope/internal/base/eight"
 	"robotscope/internal/gather/page"
 	"robotscope/internal/gather/store"
 )
@@ -64,10 +65,10 @@ var pageWords = []string{"", "page", "p.", "seite", "página", "pagina", "strona
 
 // pageNumberIn gives the number in a link's text such as "2" or "Page 2", or else "".
 func pageNumberIn(label string) string {
-	number := strings.TrimFunc(label, func(r rune) bool { return r < '0' || r > '9' })
-	if number == "" {
+	if !eight.AnyWithin(label, '0', '9') {
 		return ""
 	}
+	number := strings.TrimFunc(label, func(r rune) bool { return r < '0' || r > '9' })
 	before, after, _ := strings.Cut(strings.ToLower(label), number)
 	if !slices.Contains(pageWords, strings.Trim(before, " [")+strings.Trim(after, " ]")) {
 		return ""

@@ -116,7 +116,7 @@ func (v *View) rejudgeChunk(i int, earlier *View, rejudge site.Rejudge) []site.V
 
 // judge fills in the verdicts of the chunks from a position on.
 func (v *View) judge(ctx context.Context, from int, judgeChunk func(int) []site.Verdict) error {
-	err := inParallel(ctx, len(v.Chunks())-from, func() func(int) {
+	err := InParallel(ctx, len(v.Chunks())-from, func() func(int) {
 		return func(i int) { v.verdicts[from+i] = judgeChunk(from + i) }
 	})
 	if err != nil {
@@ -235,7 +235,7 @@ func (v *View) Filter(ctx context.Context, f Filter) ([]store.Row, error) {
 
 func (v *View) selectBy(ctx context.Context, newTest func() func(*Page) bool) ([]store.Row, error) {
 	parts := make([][]store.Row, len(v.Chunks()))
-	err := inParallel(ctx, len(parts), func() func(int) {
+	err := InParallel(ctx, len(parts), func() func(int) {
 		p, keep := &Page{view: v}, newTest()
 		var rows []store.Row
 		return func(i int) {
@@ -252,9 +252,9 @@ func (v *View) selectBy(ctx context.Context, newTest func() func(*Page) bool) ([
 	return slices.Concat(parts...), err
 }
 
-// inParallel runs steps 0 to n-1 on all cores, and looks for cancellation
+// InParallel runs steps 0 to n-1 on all cores, and looks for cancellation
 // between them. Each worker gets its own step function, with its own scratch.
-func inParallel(ctx context.Context, n int, newStep func() func(i int)) error {
+func InParallel(ctx context.Context, n int, newStep func() func(i int)) error {
 	var next atomic.Int64
 	var workers sync.WaitGroup
 	for range min(runtime.GOMAXPROCS(0), n) {

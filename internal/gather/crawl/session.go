@@ -127,11 +127,13 @@ func (f *sessionFinder) without(url string) string {
 func placesIn(url string) (places []urltext.Parameter) {
 	const shortestID, fewestDigits = 8, 2
 	prefix, rest := urltext.Split(url)
-	rest = rest[:strings.IndexAny(rest+"?", "?;")]
+	rest, _ = urltext.CutQuery(rest)
+	rest, _, _ = strings.Cut(rest, ";")
 	start := len(prefix) - 1
 	for segment := range strings.SplitSeq(rest, "/") {
 		end := start + 1 + len(segment)
-		if len(segment) >= shortestID && !strings.ContainsAny(segment, ".%") && mostDigitsInAWord(segment) >= fewestDigits {
+		if len(segment) >= shortestID && !strings.Contains(segment, ".") && !strings.Contains(segment, "%") &&
+			mostDigitsInAWord(segment) >= fewestDigits {
 			name := "the path after " + url[len(prefix):start+1]
 			places = append(places, urltext.Parameter{Name: name, Value: segment, Start: start, End: end})
 			break

@@ -95,10 +95,13 @@ func (t Table) Len() int {
 }
 
 // Locate returns the chunk that holds a row, and the row's position in it.
-func (t Table) Locate(row Row) (*Chunk, int) { return chunks(t.Chunks).locate(row) }
+func (t Table) Locate(row Row) (*Chunk, int) {
+	c := t.Chunks[searchRow(t.Chunks, row)]
+	return c, int(row - c.first)
+}
 
 // URL returns a row's URL as it was listed.
-func (t Table) URL(row Row) string { return chunks(t.Chunks).url(row) }
+func (t Table) URL(row Row) string { return urlAt(t.Locate(row)) }
 
 // Listed is the start of the table that holds all that sitemaps and lists name. Its rows keep their numbers.
 func (t Table) Listed() Table {
@@ -118,7 +121,7 @@ func (t Table) Listed() Table {
 		}
 	}
 	if listed.Repeats != nil {
-		end = max(end, chunks(t.Chunks).indexOf(last)+1)
+		end = max(end, searchRow(t.Chunks, last)+1)
 	}
 	listed.Chunks = slices.Clip(t.Chunks[:end])
 	return listed

@@ -28,12 +28,12 @@ func (s *Store) Snapshot() Snapshot {
 	defer s.mu.RUnlock()
 	return Snapshot{
 		Len: s.len, Repeats: slices.Clip(s.repeats.all),
-		store: s, chunks: slices.Clip(s.chunks), repeated: new(repeatedRows),
+		store: s, chunks: chunks{slices.Clip(s.chunks.all), s.chunks.byBlock}, repeated: new(repeatedRows),
 	}
 }
 
 // Chunks lists the chunks in the order of their rows. Do not change the result.
-func (s *Snapshot) Chunks() []*Chunk { return s.chunks }
+func (s *Snapshot) Chunks() []*Chunk { return s.chunks.all }
 
 // ChunkOf returns the position of the chunk that holds a row.
 func (s *Snapshot) ChunkOf(row Row) int { return s.chunks.indexOf(row) }
@@ -42,7 +42,7 @@ func (s *Snapshot) ChunkOf(row Row) int { return s.chunks.indexOf(row) }
 func (s *Snapshot) Locate(row Row) (*Chunk, int) { return s.chunks.locate(row) }
 
 // URL returns a row's URL as it was listed.
-func (s *Snapshot) URL(row Row) string { return s.chunks.url(row) }
+func (s *Snapshot) URL(row Row) string { return urlAt(s.Locate(row)) }
 
 // FindPath returns the row of a path, however its escapes are written.
 func (s *Snapshot) FindPath(origin OriginID, path string) (Row, bool) {
@@ -71,18 +71,36 @@ func (s *Snapshot) Places(row Row) []Place {
 	return places
 }
 
-type chunks []*Chunk
+// chunks is a list of them that finds a row's chunk among few, as a search through all would cost more than most uses.
+type chunks struct {
+	all     []*Chunk
+	byBlock []uint32 // for each block of rows, the position of the chunk that holds its first
+}
 
-func (all chunks) indexOf(row Row) int {
+const blockRows = 128
+
+func (c *chunks) add(chunk *Chunk) {
+	for len(c.byBlock)*blockRows < int(chunk.first)+chunk.Len() {
+		c.byBlock = append(c.byBlock, uint32(len(c.all)))
+	}
+	c.all = append(c.all, chunk)
+}
+
+func (c *chunks) indexOf(row Row) int {
+	at := int(c.byBlock[row/blockRows])
+	if first := c.all[at]; int(row-first.first) < first.Len() {
+		return at
+	}
+	return at + searchRow(c.all[at:min(at+blockRows, len(c.all))], row)
+}
+
+func searchRow(all []*Chunk, row Row) int {
 	return sort.Search(len(all), func(i int) bool { return all[i].first > row }) - 1
 }
 
-func (all chunks) locate(row Row) (*Chunk, int) {
-	c := all[all.indexOf(row)]
-	return c, int(row - c.first)
+func (c *chunks) locate(row Row) (*Chunk, int) {
+	chunk := c.all[c.indexOf(row)]
+	return chunk, int(row - chunk.first)
 }
 
-func (all chunks) url(row Row) string {
-	c, i := all.locate(row)
-	return c.Host(i).Prefix + c.Path(i)
-}
+func urlAt(c *Chunk, i int) string { return c.Host(i).Prefix + c.Path(i) }

@@ -89,7 +89,7 @@ func (s *Store) Commit(c *Chunk) (added int, full bool) {
 		c.compact()
 	}
 	if added > 0 {
-		s.chunks = append(s.chunks, c)
+		s.chunks.add(c)
 		s.len += added
 	}
 	return added, full

@@ -29,7 +29,7 @@ func DescribeChange(c *compare.PageChange) Changed {
 	case compare.Removed:
 		return Changed{"listed", "absent", sitemapClause("it was in ", was.Sitemap())}
 	case compare.Verdict:
-		return Changed{was.Verdict.String(), is.Verdict.String(), blockingClause(c.Effect, was.View, is.View)}
+		return Changed{was.Verdict().String(), is.Verdict().String(), blockingClause(c.Effect, was.View, is.View)}
 	case compare.Indexable:
 		before, after := was.Indexing(), is.Indexing()
 		return Changed{words.Label(before), words.Label(after), cmp.Or(words.Reason(after), "before, "+words.Reason(before))}
