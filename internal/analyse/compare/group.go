@@ -37,12 +37,16 @@ func (g *Group) add(rows rowPair, path string) {
 	g.count(path)
 }
 
-// join adds the pages of a group that is the same but for them.
-func (g *Group) join(later *Group) {
-	g.rows = append(g.rows, later.rows...)
-	for _, section := range slices.Sorted(maps.Keys(later.sections)) {
-		g.addFolder(*later.sections[section])
+// join takes the pages of some groups that are the same but for them.
+func (g *Group) join(pieces []*Group) {
+	var rows [][]rowPair
+	for _, piece := range pieces {
+		rows = append(rows, piece.rows)
+		for _, section := range slices.Sorted(maps.Keys(piece.sections)) {
+			g.addFolder(*piece.sections[section])
+		}
 	}
+	g.rows = slices.Concat(rows...)
 }
 
 // Len is the number of pages.

@@ -164,7 +164,8 @@ type keyedRow struct {
 
 func keyed[K comparable](
 	v *view.View, rows []store.Row, paired map[store.Row]store.Row, seed maphash.Seed, keyOf func(*view.Page) (K, bool),
-) (found []keyedRow) {
+) []keyedRow {
+	found := make([]keyedRow, 0, len(rows))
 	for p := range v.PagesAt(rows) {
 		if _, isPaired := paired[p.Row]; isPaired {
 			continue
@@ -178,8 +179,8 @@ func keyed[K comparable](
 
 // alsoIn drops most of the rows whose key the others lack. That is far cheaper than a map of millions of keys.
 func alsoIn(rows, others []keyedRow) []keyedRow {
-	var marked store.RowSet
 	places := uint64(16*len(others) + 1)
+	marked := store.NewRowSet(store.Row(places)) // which has its full size at once
 	for _, other := range others {
 		marked.Add(store.Row(other.hash % places))
 	}

@@ -126,11 +126,16 @@ func (c *pageComparer) run(ctx context.Context) error {
 			parts[i].compare(c.pairs.between(i*partSize, (i+1)*partSize))
 		}
 	})
+	pieces := map[*Group][]*Group{}
 	for i := range parts {
-		for _, g := range parts[i].groups {
-			c.groupFor(groupKey{g.Effect, g.Cause}).join(g)
+		for _, piece := range parts[i].groups {
+			g := c.groupFor(groupKey{piece.Effect, piece.Cause})
+			pieces[g] = append(pieces[g], piece)
 		}
 		c.unseen.join(&parts[i].unseen)
+	}
+	for _, g := range c.groups {
+		g.join(pieces[g])
 	}
 	return err
 }

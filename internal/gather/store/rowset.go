@@ -11,8 +11,8 @@ func NewRowSet(rows ...Row) (set RowSet) {
 
 // Add puts a row in the set, and reports whether it was new.
 func (s *RowSet) Add(row Row) bool {
-	for int(row/64) >= len(*s) {
-		*s = append(*s, 0)
+	if lacking := int(row/64) + 1 - len(*s); lacking > 0 {
+		*s = append(*s, make(RowSet, lacking)...)
 	}
 	isNew := !s.Has(row)
 	(*s)[row/64] |= 1 << (row % 64)
