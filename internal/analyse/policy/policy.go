@@ -7,17 +7,26 @@
 package policy
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"strings"
 
 	"robotscope/robots"
 )
 
+// Why a file cannot be edited, whatever the wishes are.
+var (
+	errUnreachable = errors.New("robots.txt could not be read, so it cannot be edited")
+	errMarkup      = errors.New("this is an HTML or XML page, not a robots.txt; start from an empty file")
+	errNotUTF8     = errors.New("this file is not UTF-8 text, so crawlers cannot read it; save it as UTF-8 first")
+	errTooLarge    = errors.New("the edited file would be too large for crawlers to read all of it; " +
+		"shorten the file first")
+)
+
 // Apply returns the file with the wishes carried out. It returns the same file
-// if they already hold. A nil or missing file is an empty start. The error is a
-// *Refusal, or the context's.
+// if they already hold. A nil or missing file is an empty start. The error says
+// why no edit is offered, or is the context's.
 //
 // A blocked crawler may fetch nothing. One that is let in is asked what * is
 // asked, or may fetch everything if * is shut out. Every other crawler keeps its
@@ -37,12 +46,10 @@ func Apply(ctx context.Context, file *robots.File, wishes []Wish) (*robots.File,
 	var first error
 	for _, layout := range source.layouts() {
 		edited, err := search(ctx, source, layout, goals)
-		if _, refused := errors.AsType[*Refusal](err); !refused {
+		if err == nil || errors.Is(err, ctx.Err()) {
 			return edited, err
 		}
-		if first == nil {
-			first = err
-		}
+		first = cmp.Or(first, err)
 	}
 	return nil, first
 }
@@ -58,7 +65,7 @@ func search(ctx context.Context, source *source, layout layout, goals []goal) (*
 		case err != nil:
 			return nil, err
 		case len(faults) == 0 && losesLines(source.file, edited):
-			return nil, &Refusal{Reason: TooLarge}
+			return nil, errTooLarge
 		case len(faults) == 0:
 			return edited, nil
 		case !plan.grow(faults):
@@ -76,13 +83,13 @@ func checkEditable(file *robots.File) error {
 	hasGroups := len(file.Groups) > 0
 	switch {
 	case file.Availability == robots.Unreachable:
-		return &Refusal{Reason: Unreachable}
+		return errUnreachable
 	case strings.HasPrefix(start, "\xFF\xFE"), strings.HasPrefix(start, "\xFE\xFF"):
-		return &Refusal{Reason: NotUTF8}
+		return errNotUTF8
 	case !hasGroups && strings.Contains(start, "\x00"):
-		return &Refusal{Reason: NotUTF8}
+		return errNotUTF8
 	case !hasGroups && strings.HasPrefix(strings.TrimLeft(start, "\uFEFF \t\r\n"), "<"):
-		return &Refusal{Reason: Markup}
+		return errMarkup
 	}
 	return nil
 }
@@ -98,58 +105,4 @@ func lostLines(file *robots.File) int {
 		}
 	}
 	return lost
-}
-
-// Reason is why wishes cannot be carried out.
-type Reason uint8
-
-// The reasons.
-const (
-	BadName       Reason = iota // no User-agent line can name Agent
-	Contradiction               // Agent is to be both blocked and let in
-	Unreachable                 // the server failed, so the file's content is unknown
-	Markup                      // an HTML or XML page stands in the file's place
-	NotUTF8                     // the file is in UTF-16, or is not text
-	TooLarge                    // the edited file would pass a limit on its size
-	NotAchieved                 // Agent would not get what was asked
-	AffectsOthers               // Agent was not named, and its verdict would change
-	Unproven                    // the rules for Agent are too complex for the exact comparison
-	Mistyped                    // Agent is no known name, and is close to those in Meant
-)
-
-// Refusal says why no edit is offered.
-type Refusal struct {
-	Reason Reason
-	Agent  string // a token, where the reason names one
-	// These two show where it goes wrong, for NotAchieved and AffectsOthers.
-	Dialect robots.Dialect
-	Path    string
-	Meant   []string
-}
-
-func (r *Refusal) Error() string {
-	switch r.Reason {
-	case BadName:
-		return fmt.Sprintf("%q is not a purpose, and cannot be the name of a crawler", r.Agent)
-	case Mistyped:
-		return fmt.Sprintf("%q is not a known crawler or purpose; did you mean %s?", r.Agent, strings.Join(r.Meant, " or "))
-	case Contradiction:
-		return fmt.Sprintf("%s cannot be both blocked and let in", r.Agent)
-	case Unreachable:
-		return "robots.txt could not be read, so it cannot be edited"
-	case Markup:
-		return "this is an HTML or XML page, not a robots.txt; start from an empty file"
-	case NotUTF8:
-		return "this file is not UTF-8 text, so crawlers cannot read it; save it as UTF-8 first"
-	case TooLarge:
-		return "the edited file would be too large for crawlers to read all of it; shorten the file first"
-	case NotAchieved:
-		return fmt.Sprintf("no edit was found that works for %q: in the %s dialect its verdict would be wrong for %q",
-			r.Agent, r.Dialect, r.Path)
-	case AffectsOthers:
-		return fmt.Sprintf("the edit would also affect %q: in the %s dialect its verdict would change for %q",
-			r.Agent, r.Dialect, r.Path)
-	default:
-		return fmt.Sprintf("the rules for %q are too complex to prove that the edit is right", r.Agent)
-	}
 }

@@ -117,30 +117,31 @@ func TestACrawlerIsAnExceptionToItsPurpose(t *testing.T) {
 }
 
 func TestRefusals(t *testing.T) {
+	const badName, contradiction = "cannot be the name of a crawler", "cannot be both blocked and let in"
 	const rule = "Disallow: /a-path-that-makes-the-file-long-without-many-rules-in-it\n"
 	full := "UA: *|" + strings.Repeat(rule, robots.MaxSize/len(rule)) + "Sitemap: https://a.example/s.xml|"
 	for _, c := range []struct {
 		file   *robots.File
 		wishes []Wish
-		want   Reason
+		want   string
 	}{
-		{nil, wishes("-*"), BadName},
-		{nil, []Wish{Block("a\nAllow")}, BadName},
-		{nil, []Wish{Block("")}, BadName},
-		{nil, wishes("-a#b"), BadName},
-		{nil, wishes("-GPTBot +gptbot"), Contradiction},
-		{nil, wishes("-ads +ads"), Contradiction},
-		{robots.FromResponse(503, nil), wishes("-a"), Unreachable},
-		{parse("|<!DOCTYPE html>|<title>Not found</title>"), wishes("-a"), Markup},
-		{parse("\xFF\xFEU\x00s\x00"), wishes("-a"), NotUTF8},
-		{parse("U\x00s\x00e\x00r\x00"), wishes("-a"), NotUTF8},
-		{parse(full), wishes("-ai-training"), TooLarge},
-		{parse("UA: Sogou|Disallow: /x"), []Wish{Block("Sogou web spider")}, AffectsOthers},
-		{parse("UA: Googlebot2|Allow: /x"), wishes("-Googlebot"), NotAchieved},
+		{nil, wishes("-*"), badName},
+		{nil, []Wish{Block("a\nAllow")}, badName},
+		{nil, []Wish{Block("")}, badName},
+		{nil, wishes("-a#b"), badName},
+		{nil, wishes("-GPTBot +gptbot"), contradiction},
+		{nil, wishes("-ads +ads"), contradiction},
+		{robots.FromResponse(503, nil), wishes("-a"), errUnreachable.Error()},
+		{parse("|<!DOCTYPE html>|<title>Not found</title>"), wishes("-a"), errMarkup.Error()},
+		{parse("\xFF\xFEU\x00s\x00"), wishes("-a"), errNotUTF8.Error()},
+		{parse("U\x00s\x00e\x00r\x00"), wishes("-a"), errNotUTF8.Error()},
+		{parse(full), wishes("-ai-training"), errTooLarge.Error()},
+		{parse("UA: Sogou|Disallow: /x"), []Wish{Block("Sogou web spider")}, "the edit would also affect"},
+		{parse("UA: Googlebot2|Allow: /x"), wishes("-Googlebot"), `no edit was found that works for "Googlebot"`},
 	} {
 		_, err := Apply(t.Context(), c.file, c.wishes)
-		if refusal, ok := errors.AsType[*Refusal](err); !ok || refusal.Reason != c.want {
-			t.Errorf("got %v, want %v", err, &Refusal{Reason: c.want})
+		if err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("got %v, want %q", err, c.want)
 		}
 	}
 }

@@ -2,6 +2,7 @@ package policy
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"sync"
 
@@ -133,15 +134,19 @@ func (p *proof) others(goals []goal) []robots.Agent {
 	return unseen(all, seen)
 }
 
-func (p *proof) refusal(f fault) *Refusal {
-	refusal := &Refusal{Reason: AffectsOthers, Agent: f.got.Agent.Token, Dialect: f.got.Agent.Dialect, Path: f.path}
+// refusal says why a fault that no plan mends leaves no edit to offer.
+func (p *proof) refusal(f fault) error {
+	agent := f.got.Agent
 	switch {
 	case p.after.Counted() < p.after.Len(), isIgnored(f.got), isIgnored(f.wanted):
-		return &Refusal{Reason: TooLarge}
+		return errTooLarge
 	case f.path == "":
-		refusal.Reason = Unproven
+		return fmt.Errorf("the rules for %q are too complex to prove that the edit is right", agent.Token)
 	case f.goal != nil:
-		refusal.Reason = NotAchieved
+		return fmt.Errorf("no edit was found that works for %q: in the %s dialect its verdict would be wrong for %q",
+			agent.Token, agent.Dialect, f.path)
+	default:
+		return fmt.Errorf("the edit would also affect %q: in the %s dialect its verdict would change for %q",
+			agent.Token, agent.Dialect, f.path)
 	}
-	return refusal
 }

@@ -87,13 +87,13 @@ func checkVerdicts(t *testing.T, before, after *robots.File, agent robots.Agent,
 
 func TestBlockingAITrainingInRealFiles(t *testing.T) {
 	wish := Block("ai-training")
-	refused := map[Reason]int{}
+	refused := map[error]int{}
 	for _, name := range corpus.Names(t, "robots") {
 		before := robots.Parse(corpus.Read(t, "robots", name))
 		after, err := Apply(t.Context(), before, []Wish{wish})
-		if refusal, ok := errors.AsType[*Refusal](err); ok {
-			refused[refusal.Reason]++
-			if !isTrueOf(before, refusal.Reason) {
+		if err != nil {
+			refused[err]++
+			if !isTrueOf(before, err) {
 				t.Errorf("%s: %v", name, err)
 			}
 			t.Logf("%s: %v", name, err)
@@ -107,14 +107,14 @@ func TestBlockingAITrainingInRealFiles(t *testing.T) {
 	t.Logf("refusals by reason: %v", refused)
 }
 
-func isTrueOf(file *robots.File, reason Reason) bool {
+func isTrueOf(file *robots.File, refusal error) bool {
 	text := strings.ToLower(file.String())
-	switch reason {
-	case Markup:
+	switch {
+	case errors.Is(refusal, errMarkup):
 		return len(file.Groups) == 0 && strings.Contains(text, "</")
-	case NotUTF8:
+	case errors.Is(refusal, errNotUTF8):
 		return strings.Contains(text, "\x00")
-	case TooLarge:
+	case errors.Is(refusal, errTooLarge):
 		return len(text) > robots.MaxSize
 	default:
 		return false

@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -93,7 +94,7 @@ func unseen(agents []robots.Agent, seen map[string]bool) []robots.Agent {
 func goalFor(file *robots.File, agent robots.Agent, wishes []Wish) (goal, error) {
 	g := goal{agent: agent, dialects: dialectsNaming(agent)}
 	if !slices.Contains(g.dialects, agent.Dialect) {
-		return goal{}, &Refusal{Reason: BadName, Agent: agent.Token}
+		return goal{}, fmt.Errorf("%q is not a purpose, and cannot be the name of a crawler", agent.Token)
 	}
 	// A file that Yandex ignores can still block crawlers that do not read it as Yandex does.
 	g.dialects = slices.DeleteFunc(g.dialects, func(dialect robots.Dialect) bool {
@@ -121,7 +122,7 @@ func narrowestWish(agent robots.Agent, wishes []Wish) (Wish, error) {
 	narrowest := slices.MinFunc(naming, func(a, b Wish) int { return len(a.Agents) - len(b.Agents) })
 	for _, wish := range naming {
 		if len(wish.Agents) == len(narrowest.Agents) && wish.Allow != narrowest.Allow {
-			return Wish{}, &Refusal{Reason: Contradiction, Agent: agent.Token}
+			return Wish{}, fmt.Errorf("%s cannot be both blocked and let in", agent.Token)
 		}
 	}
 	return narrowest, nil
@@ -156,7 +157,7 @@ func CheckName(file *robots.File, name string) error {
 	if meant == nil {
 		return nil
 	}
-	return &Refusal{Reason: Mistyped, Agent: name, Meant: meant}
+	return fmt.Errorf("%q is not a known crawler or purpose; did you mean %s?", name, strings.Join(meant, " or "))
 }
 
 // IsKnown reports whether a name is a purpose, or a crawler that the catalogue or the file has. The file may be nil.

@@ -94,7 +94,7 @@ func sitemapLines(s *Site) (lines []robots.Record) {
 		return file.Sitemaps
 	}
 	served := s.Served
-	if served.File == nil || served.File.Availability == robots.Unreachable {
+	if served.File == nil || served.IsFailing() {
 		s.state.report(diag.Diagnostic{Code: diag.SitemapLinesUnknown, Subject: served.URL, Cause: served.Fault})
 		return nil
 	}

@@ -1,6 +1,7 @@
 package traffic
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -60,7 +61,15 @@ func Read(ctx context.Context, files []accesslog.File, options Options) (*Totals
 	if options.Progress == nil {
 		options.Progress = &Progress{}
 	}
-	options.Progress.TotalBytes.Store(totalSize(files))
+	account := newLedger(options)
+	var size int64
+	for _, file := range files {
+		size += file.Size
+		if file.IsPipe && len(files) > 1 {
+			account.reading.Pipe = cmp.Or(account.reading.Pipe, file.Name)
+		}
+	}
+	options.Progress.TotalBytes.Store(size)
 	work, stop := context.WithCancel(ctx)
 	defer stop()
 
@@ -72,12 +81,6 @@ func Read(ctx context.Context, files []accesslog.File, options Options) (*Totals
 		go line.parse(work, newSifter(options))
 	}
 	counts := newCounter(options.limits)
-	account := newLedger(options)
-	for _, file := range files {
-		if file.IsPipe && len(files) > 1 && account.reading.Pipe == "" {
-			account.reading.Pipe = file.Name
-		}
-	}
 	for account.reading.Stopped == NotStopped {
 		parsed := line.next(work)
 		if parsed == nil {
@@ -98,14 +101,6 @@ func Read(ctx context.Context, files []accesslog.File, options Options) (*Totals
 	}
 	counts.maskSecrets(options)
 	return counts.finish(account.close()), ctx.Err()
-}
-
-func totalSize(files []accesslog.File) int64 {
-	var total int64
-	for _, file := range files {
-		total += file.Size
-	}
-	return total
 }
 
 // job is one block on its way through the pipeline. Jobs and their memory are used again.

@@ -28,7 +28,7 @@ const (
 
 // decompressor gives the lines that a file holds, however it is packed. An error is given again at each Read.
 type decompressor struct {
-	packed   countingReader
+	packed   stickyReader
 	lines    io.Reader
 	close    func()
 	expanded int64
@@ -36,7 +36,7 @@ type decompressor struct {
 }
 
 func newDecompressor(source io.Reader) *decompressor {
-	return &decompressor{packed: countingReader{source: source}, close: func() {}}
+	return &decompressor{packed: stickyReader{source: source}, close: func() {}}
 }
 
 func (d *decompressor) Read(buffer []byte) (n int, err error) {
@@ -91,28 +91,19 @@ func sniff(source io.Reader) (io.Reader, string) {
 	return buffered, string(head)
 }
 
-// stickyReader repeats its first error, so that none is lost in a Peek.
+// stickyReader repeats its first error, so that none is lost in a Peek. It counts the bytes.
 type stickyReader struct {
 	source io.Reader
+	count  int64
 	err    error
 }
 
 func (s *stickyReader) Read(buffer []byte) (n int, err error) {
 	if s.err == nil {
 		n, s.err = s.source.Read(buffer)
+		s.count += int64(n)
 	}
 	return n, s.err
-}
-
-type countingReader struct {
-	source io.Reader
-	count  int64
-}
-
-func (c *countingReader) Read(buffer []byte) (int, error) {
-	n, err := c.source.Read(buffer)
-	c.count += int64(n)
-	return n, err
 }
 
 // eventList knows the objects in which CloudWatch hands over many lines at once.

@@ -99,65 +99,44 @@ func (f *savedFile) head() (string, error) {
 	return string(head), nil
 }
 
-// Content is what a file turned out to hold, when that is not a table.
-type Content uint8
-
-// The contents that are told apart.
-const (
-	Binary      Content = iota + 1 // also UTF-16 without a byte order mark
-	Archive                        // zip or gzip, or an OpenDocument file
-	OldWorkbook                    // .xls, or a workbook with a password
-	Markup
-	JSON
-	AccessLog
-	SavedSite
-	NoURLs
+// What a file can turn out to hold in place of a table. Each follows the file's name.
+var (
+	errBinary  = errors.New("is not text, or is UTF-16 without a byte order mark; save it as UTF-8")
+	errArchive = errors.New("is an archive without CSV files, or a workbook other than .xlsx; " +
+		"unpack it, or save it as CSV or .xlsx")
+	errOldWorkbook = errors.New("is an .xls workbook or has a password; save it as CSV or as a plain .xlsx")
+	errMarkup      = errors.New("is XML or HTML, not a list of URLs; a sitemap goes to --sitemap")
+	errJSON        = errors.New("is JSON, not a list of URLs; save them one a line, or as CSV")
+	errAccessLog   = errors.New("is an access log, not a list of URLs; a log goes to --log, or to robotscope logs")
+	errSavedSite   = errors.New("is a saved site, not a list of URLs; give it as the SOURCE")
+	errNoURLs      = errors.New("holds no URL: expected one a line, or a column of them, in UTF-8")
 )
 
-// ContentError says that a file is not the table that was asked for.
-type ContentError struct {
-	Name    string
-	Content Content
-}
+func (f *savedFile) refusal(content error) error { return fmt.Errorf("%s %w", f.name, content) }
+func isZip(head string) bool                     { return strings.HasPrefix(head, "PK\x03\x04") }
 
-func (e *ContentError) Error() string {
-	return e.Name + [...]string{
-		Binary: " is not text, or is UTF-16 without a byte order mark; save it as UTF-8",
-		Archive: " is an archive without CSV files, or a workbook other than .xlsx; " +
-			"unpack it, or save it as CSV or .xlsx",
-		OldWorkbook: " is an .xls workbook or has a password; save it as CSV or as a plain .xlsx",
-		Markup:      " is XML or HTML, not a list of URLs; a sitemap goes to --sitemap",
-		JSON:        " is JSON, not a list of URLs; save them one a line, or as CSV",
-		AccessLog:   " is an access log, not a list of URLs; a log goes to --log, or to robotscope logs",
-		SavedSite:   " is a saved site, not a list of URLs; give it as the SOURCE",
-		NoURLs:      " holds no URL: expected one a line, or a column of them, in UTF-8",
-	}[e.Content]
-}
-
-func isZip(head string) bool { return strings.HasPrefix(head, "PK\x03\x04") }
-
-// otherContent tells what a file holds that is neither a table as text nor a zip file. It is 0 for a table.
-func otherContent(head string) Content {
+// otherContent tells what a file holds that is neither a table as text nor a zip file. It is nil for a table.
+func otherContent(head string) error {
 	const enough = 2 << 10
 	start := strings.TrimSpace(head)
 	start = start[:min(len(start), enough)]
 	matches := func(pattern string) bool { return regexp.MustCompile(pattern).MatchString(start) }
 	switch {
 	case strings.Contains(head, SavedSignature[1:]): // decoding changes the first byte
-		return SavedSite
+		return errSavedSite
 	case accesslog.LooksLikeLog([]byte(head)):
-		return AccessLog
+		return errAccessLog
 	case strings.HasPrefix(head, "\x1f\x8b"):
-		return Archive
+		return errArchive
 	case strings.HasPrefix(head, "\xd0\xcf\x11\xe0"):
-		return OldWorkbook
+		return errOldWorkbook
 	case strings.Contains(head, "\x00"):
-		return Binary
+		return errBinary
 	case strings.HasPrefix(start, "<") && !matches(`^<(?i:https?://|/|www\.)`):
-		return Markup
+		return errMarkup
 	case matches(`^[\[{]\s*["\[\]{}]`):
-		return JSON
+		return errJSON
 	default:
-		return 0
+		return nil
 	}
 }

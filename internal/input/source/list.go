@@ -45,7 +45,7 @@ type ListReport struct {
 	OtherSheets []string // those that also have a column of URLs
 }
 
-// OpenList opens a file, or stdin for "-". If that is no list, the error is a *ContentError.
+// OpenList opens a file, or stdin for "-". It refuses one that is no list.
 func OpenList(name string, stdin io.Reader) (*List, error) {
 	file, err := openTableFile(name, stdin)
 	if err != nil {

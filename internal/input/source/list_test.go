@@ -176,20 +176,20 @@ func zipOf(t *testing.T, name string, size uint64) string {
 }
 
 func TestWhatIsNoListIsNamed(t *testing.T) {
-	for content, want := range map[string]Content{
-		"<?xml version='1.0'?><urlset/>": Markup,
-		`["https://a.example/"]`:         JSON,
-		"name,price\nboots,4":            NoURLs,
-		"":                               NoURLs,
-		"/\x00a\x00":                     Binary,
-		"\xd0\xcf\x11\xe0\x00":           OldWorkbook,
-		zipOf(t, "content.xml", 0):       Archive,
+	for content, want := range map[string]error{
+		"<?xml version='1.0'?><urlset/>": errMarkup,
+		`["https://a.example/"]`:         errJSON,
+		"name,price\nboots,4":            errNoURLs,
+		"":                               errNoURLs,
+		"/\x00a\x00":                     errBinary,
+		"\xd0\xcf\x11\xe0\x00":           errOldWorkbook,
+		zipOf(t, "content.xml", 0):       errArchive,
 
-		`192.0.2.1 - - [02/Jan/2026:10:00:00 +0000] "GET /a HTTP/1.1" 200 5 "-" "Googlebot/2.1"`: AccessLog,
-		"#Version: 1.0\n#Fields: date time cs-uri-stem\n2026-01-02\t10:00:00\t/a":                AccessLog,
+		`192.0.2.1 - - [02/Jan/2026:10:00:00 +0000] "GET /a HTTP/1.1" 200 5 "-" "Googlebot/2.1"`: errAccessLog,
+		"#Version: 1.0\n#Fields: date time cs-uri-stem\n2026-01-02\t10:00:00\t/a":                errAccessLog,
 	} {
 		_, err := OpenList("-", strings.NewReader(content))
-		if got, ok := errors.AsType[*ContentError](err); !ok || got.Content != want {
+		if !errors.Is(err, want) {
 			t.Errorf("%q: got %v", content, err)
 		}
 	}

@@ -175,7 +175,8 @@ func loneFile(name string, stdin io.Reader) (Source, error) {
 		return Source{Name: file.Name, Saved: file}, nil
 	case strings.EqualFold(filepath.Base(file.Name), "robots.txt"):
 	case accesslog.LooksLikeLog(head):
-		return Source{}, &LogError{Name: file.Name}
+		return Source{}, fmt.Errorf("%s is an access log, not a site; to read it, run: robotscope logs SOURCE FILE",
+			file.Name)
 	case isSitemapFile(file.Name, head) && !hasColumns(file.Name, head):
 		return Source{Name: file.Name, SitemapFile: file}, nil
 	case isList(file, head):
@@ -216,13 +217,6 @@ func OpenDraft(name string, stdin io.Reader) (*File, error) {
 		return nil, fmt.Errorf("%s is an access log, not a robots.txt; a log goes to --log", file.Name)
 	}
 	return file, nil
-}
-
-// LogError is an access log that was given as a source.
-type LogError struct{ Name string }
-
-func (e *LogError) Error() string {
-	return fmt.Sprintf("%s is an access log, not a site; to read it, run: robotscope logs SOURCE FILE", e.Name)
 }
 
 // ListError is a workbook or another list of URLs that was given as a source.

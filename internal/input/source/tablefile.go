@@ -45,8 +45,8 @@ func (f *tableFile) findLayout() error {
 		f.book, err = openZip(f.saved)
 		return err
 	}
-	if content := otherContent(head); content != 0 {
-		return &ContentError{f.saved.name, content}
+	if content := otherContent(head); content != nil {
+		return f.saved.refusal(content)
 	}
 	f.separator, f.doubtful = findSeparator(head)
 	return nil
@@ -83,7 +83,7 @@ func (f *tableFile) sheets() ([]sheetStart, error) {
 		}
 	}
 	if sheets == nil {
-		return nil, &ContentError{f.saved.name, NoURLs}
+		return nil, f.saved.refusal(errNoURLs)
 	}
 	return sheets, nil
 }

@@ -15,7 +15,7 @@ import (
 func openZip(saved *savedFile) (sheetSet, error) {
 	archive, err := zip.NewReader(saved.content, saved.size)
 	if err != nil {
-		return nil, &ContentError{saved.name, Archive}
+		return nil, saved.refusal(errArchive)
 	}
 	if slices.ContainsFunc(archive.File, func(part *zip.File) bool { return strings.HasPrefix(part.Name, "xl/") }) {
 		return openWorkbook(saved, archive)
@@ -30,7 +30,7 @@ func openZip(saved *savedFile) (sheetSet, error) {
 	}
 	switch {
 	case tables.names == nil:
-		return nil, &ContentError{saved.name, Archive}
+		return nil, saved.refusal(errArchive)
 	case size > maxUnpackedSize:
 		return nil, fmt.Errorf("%s is too large when unpacked (the limit is 1 GiB); unpack it first", saved.name)
 	}

@@ -52,12 +52,8 @@ func (r addressSet) isEmpty() bool { return len(r) == 0 }
 // MaxListSize is the most bytes that a list may have.
 const MaxListSize = 8 << 20
 
-// Faults in a list, or in the way that it was named.
-var (
-	ErrNoAddresses  = errors.New("the list holds no addresses")
-	ErrListTooLarge = errors.New("the list is larger than 8 MB")
-	ErrNotNameFile  = errors.New("give a crawler and a file, as in Googlebot=ranges.json")
-)
+// ErrNotNameFile refuses a value of --ranges.
+var ErrNotNameFile = errors.New("give a crawler and a file, as in Googlebot=ranges.json")
 
 // ParseRanges reads the JSON that operators publish, or text with an address or a prefix on each line.
 func ParseRanges(source io.Reader) ([]netip.Prefix, error) {
@@ -66,7 +62,7 @@ func ParseRanges(source io.Reader) ([]netip.Prefix, error) {
 		return nil, err
 	}
 	if len(data) > MaxListSize {
-		return nil, ErrListTooLarge
+		return nil, errors.New("the list is larger than 8 MB")
 	}
 	read := prefixesInText
 	if trimmed := bytes.TrimSpace(data); bytes.HasPrefix(trimmed, []byte("{")) || bytes.HasPrefix(trimmed, []byte("[")) {
@@ -74,7 +70,7 @@ func ParseRanges(source io.Reader) ([]netip.Prefix, error) {
 	}
 	prefixes, err := read(data)
 	if err == nil && len(prefixes) == 0 {
-		return nil, ErrNoAddresses
+		return nil, errors.New("the list holds no addresses")
 	}
 	return prefixes, err
 }
