@@ -47,7 +47,7 @@ func Applying(directives []Directive, agent Agent, now time.Time) Policy {
 		p.InForce = nil
 	}
 	if p.NoIndex {
-		cause := slices.IndexFunc(p.InForce, func(d Directive) bool { return d.forbids("index") })
+		cause := slices.IndexFunc(p.InForce, Directive.IsNoIndex)
 		if cause < 0 {
 			cause = slices.IndexFunc(p.InForce, func(d Directive) bool { return d.Name == "unavailable_after" })
 		}
@@ -85,6 +85,9 @@ func (a Agent) understands(d Directive) bool {
 // permits and forbids take "index" or "follow".
 func (d Directive) permits(action string) bool { return d.Name == action || d.Name == "all" }
 func (d Directive) forbids(action string) bool { return d.Name == "no"+action || d.Name == "none" }
+
+// IsNoIndex reports whether the directive forbids indexing, to whichever crawler it speaks.
+func (d Directive) IsNoIndex() bool { return d.forbids("index") }
 
 func (d Directive) hasPassed(now time.Time) bool {
 	when, ok := parseExpiry(d.Value)

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 	"strings"
@@ -25,40 +26,30 @@ func mainOrigin(in *input) string {
 	return urltext.Origin(end)
 }
 
-// variantFault is what is wrong with a variant's home page.
-type variantFault uint8
-
-const (
-	variantSound variantFault = iota
-	variantUnknown
-	variantStandsAlone
-	variantFails
-)
-
-// judgeVariant also says what the variant does.
-func judgeVariant(v *site.Variant, served, main string) (variantFault, string) {
+// faultOfVariant says what is wrong with a variant's home page, or is "".
+func faultOfVariant(v *site.Variant, served, main string) (fault string, isKnown bool) {
 	end, request := urltext.Origin(v.End), v.Fault.Request
 	switch {
 	case end == served || end == main, request.Kind == fetch.NoSuchHost && end == v.Origin:
-		return variantSound, ""
+		return "", true
 	case request.Kind == fetch.Refused, request.Kind == fetch.NoSuchHost, v.Fault.IsEndlessRedirect(),
 		request.Kind >= fetch.CertificateExpired && request.Kind <= fetch.CertificateSelfSigned:
-		return variantFails, words.BareCause(v.Fault)
+		return words.BareCause(v.Fault), true
 	case v.Fault.Exists(), fetch.IsBusy(v.Status), isRefused(v.Status):
-		return variantUnknown, "" // the fault may lie with this machine, or be meant for it
+		return "", false // the fault may lie with this machine, or be meant for it
 	case v.Status >= http.StatusBadRequest:
-		return variantFails, "it answers " + words.Status(v.Status)
+		return "it answers " + words.Status(v.Status), true
 	case end != v.Origin:
-		return variantStandsAlone, "it leads to " + v.End
+		return "it leads to " + v.End, true
 	default:
-		return variantStandsAlone, "it answers itself, and does not redirect"
+		return "it answers itself, and does not redirect", true
 	}
 }
 
 func examinesVariant(in *input, url string) bool {
 	return slices.ContainsFunc(in.Crawl.Variants, func(v site.Variant) bool {
-		fault, _ := judgeVariant(&v, in.Address.Served, mainOrigin(in))
-		return v.Origin == urltext.Origin(url) && fault != variantUnknown
+		_, isKnown := faultOfVariant(&v, in.Address.Served, mainOrigin(in))
+		return v.Origin == urltext.Origin(url) && isKnown
 	})
 }
 
@@ -69,15 +60,12 @@ func hostVariants(in *input) (findings []Finding) {
 	main := mainOrigin(in)
 	var apart, otherRules []Evidence
 	for _, v := range in.Crawl.Variants {
-		fault, detail := judgeVariant(&v, in.Address.Served, main)
+		detail, isKnown := faultOfVariant(&v, in.Address.Served, main)
 		switch {
 		case detail != "":
 			apart = append(apart, Evidence{URL: v.Origin + in.Address.Base + "/", Detail: detail})
-		case fault == variantUnknown && !v.Fault.Is(fetch.ErrPrivateAddress): // then the site is not public
-			cause := v.Fault
-			if !cause.Exists() {
-				cause = diag.OfStatus(v.Status)
-			}
+		case !isKnown && !v.Fault.Is(fetch.ErrPrivateAddress): // then the site is not public
+			cause := cmp.Or(v.Fault, diag.OfStatus(v.Status))
 			in.unjudged = append(in.unjudged, diag.Diagnostic{Code: diag.VariantUnknown, Subject: v.Origin, Cause: cause})
 		}
 		if v.HasOtherRules {

@@ -226,3 +226,16 @@ func (g grouping[K, V]) all() iter.Seq2[K, []V] {
 		}
 	}
 }
+
+// parted yields each list in its parts, each with the list's key.
+func (g grouping[K, V]) parted(partsOf func([]V) [][]V) iter.Seq2[K, []V] {
+	return func(yield func(K, []V) bool) {
+		for key, list := range g.all() {
+			for _, part := range partsOf(list) {
+				if !yield(key, part) {
+					return
+				}
+			}
+		}
+	}
+}

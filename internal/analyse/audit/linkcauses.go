@@ -3,9 +3,9 @@ package audit
 import (
 	"fmt"
 	"hash/maphash"
-	"iter"
 	"slices"
 	"strings"
+	"sync"
 
 	"robotscope/internal/analyse/view"
 	"robotscope/internal/base/text"
@@ -18,20 +18,14 @@ type linkSource struct {
 	linkers uint64 // stands for the pages that have them all: many, as with a menu, or one that has many
 }
 
-// bySource parts the targets of each group by the edit that mends the links to them.
-func bySource(in *input, groups grouping[failure, store.Row]) iter.Seq2[failure, []store.Row] {
-	return func(yield func(failure, []store.Row) bool) {
-		if groups.keys == nil {
-			return
+// bySource parts broken targets by the edit that mends the links to them.
+func bySource(in *input) func([]store.Row) [][]store.Row {
+	live := sync.OnceValue(func() map[string]bool { return liveFolders(in) })
+	return func(targets []store.Row) (parts [][]store.Row) {
+		for _, part := range groupRows(in, targets, sourceFinder(in, targets, live())).all() {
+			parts = append(parts, part)
 		}
-		live := liveFolders(in)
-		for cause, rows := range groups.all() {
-			for _, part := range groupRows(in, rows, sourceFinder(in, rows, live)).all() {
-				if !yield(cause, part) {
-					return
-				}
-			}
-		}
+		return parts
 	}
 }
 

@@ -139,7 +139,7 @@ func pageError(in *input) (findings []Finding) {
 		}
 		return in.failureOf(p)
 	})
-	for cause, rows := range bySection(in, groups) {
+	for cause, rows := range groups.parted(in.templateParts) {
 		subject := cause.listed.subject(len(rows), "answers", "answer")
 		f := Finding{Message: cause.message(subject), aside: in.failureAside}
 		f.title = failure{status: cause.status}.message(subject) + in.under(rows)
@@ -174,7 +174,7 @@ func linkBroken(in *input) (findings []Finding) {
 		}
 		return cause, fails
 	})
-	for cause, rows := range bySource(in, groups) {
+	for cause, rows := range groups.parted(bySource(in)) {
 		noun := "linked URL"
 		f := Finding{Fix: "Correct or remove the links, or redirect the old URLs.", aside: in.failureAside}
 		f.isWide = !cause.isFeed && slices.ContainsFunc(rows, in.isInMenu)

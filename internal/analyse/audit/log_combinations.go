@@ -14,7 +14,6 @@ import (
 // combinations finds the logged paths that only combine choices, as /filter/red,xl does. A page of its own has
 // a word that few other paths have, and a combination has none.
 type combinations struct {
-	in     *input
 	uses   map[string]int // in how many unlisted paths each segment or item of a list stands
 	listed []string       // paths, in order
 }
@@ -26,7 +25,7 @@ var choiceFolders = []string{"filter", "filters", "facet", "facets", "search", "
 var listSeparators = []string{",", "%2C", "|", "%7C", ";", "+"}
 
 func newCombinations(in *input) *combinations {
-	c := &combinations{in: in, uses: map[string]int{}}
+	c := &combinations{uses: map[string]int{}}
 	rows := in.rowsWhere((*view.Page).IsListed)
 	for p := range in.PagesAt(rows) {
 		c.listed = append(c.listed, urltext.Path(p.Path))
@@ -85,19 +84,22 @@ func (c *combinations) countRare(items []string) (rare int) {
 
 // wasteIn says what the form of a path tells, and gives the pattern that covers it.
 func (c *combinations) wasteIn(url string) (kind wasteKind, pattern string) {
-	if pattern = c.endlessPattern(url); pattern != "" {
+	path, _ := urltext.CutQuery(url)
+	if c.isListed(path) {
+		return notWasted, ""
+	}
+	if pattern = endlessPattern(path); pattern != "" {
 		return onEndless, pattern
 	}
-	if pattern = c.patternFor(url); pattern != "" {
+	if pattern = c.patternFor(path); pattern != "" {
 		return onCombinations, pattern
 	}
 	return notWasted, ""
 }
 
 // patternFor gives the robots.txt pattern that covers a path and its like, or "" if the path is no combination.
-func (c *combinations) patternFor(url string) string {
-	path, _ := urltext.CutQuery(url)
-	if c.isListed(path) || strings.ContainsAny(path, "*$") {
+func (c *combinations) patternFor(path string) string {
+	if strings.ContainsAny(path, "*$") {
 		return ""
 	}
 	segments := strings.Split(strings.Trim(path, "/"), "/")
@@ -133,11 +135,7 @@ func (c *combinations) patternFor(url string) string {
 
 // endlessPattern gives the robots.txt pattern for a path that carries a session, as /a;jsessionid=7 does, or that
 // a relative link has led in a circle. It is "" for any other.
-func (c *combinations) endlessPattern(url string) string {
-	path, _ := urltext.CutQuery(url)
-	if c.isListed(path) {
-		return ""
-	}
+func endlessPattern(path string) string {
 	_, parameter, _ := strings.Cut(path, ";")
 	if name, _, ok := strings.Cut(parameter, "="); ok && sessionName().MatchString(name) {
 		return "/*;" + name + "="

@@ -98,7 +98,7 @@ func pageNoIndex(in *input) (findings []Finding) {
 	groups := groupPages(in, func(p *view.Page) (listedIn, bool) {
 		return listingOf(p), p.IsListed() && !siteWide.Has(p.Row) && saysNoIndex(p) && !p.IsTool()
 	})
-	for listed, rows := range bySection(in, groups) {
+	for listed, rows := range groups.parted(in.templateParts) {
 		says := listed.subject(len(rows), "says", "say") + " noindex"
 		findings = append(findings, in.aboutPages(rows, Finding{
 			Message: says + " to " + in.Judge.Agent.Token, title: says + in.under(rows),

@@ -1,7 +1,6 @@
 package audit
 
 import (
-	"iter"
 	"slices"
 	"strings"
 
@@ -47,20 +46,8 @@ func (in *input) sectionOf(p *view.Page) string {
 	return section
 }
 
-// bySection parts the pages of each group by template. A fault on most pages of a section is probably in
+// templateParts parts faulty pages by template. A fault on most pages of a section is probably in
 // that section's template, unless most of the site has it.
-func bySection[K comparable](in *input, groups grouping[K, store.Row]) iter.Seq2[K, []store.Row] {
-	return func(yield func(K, []store.Row) bool) {
-		for key, rows := range groups.all() {
-			for _, part := range in.templateParts(rows) {
-				if !yield(key, part) {
-					return
-				}
-			}
-		}
-	}
-}
-
 func (in *input) templateParts(rows []store.Row) (parts [][]store.Row) {
 	const fewest = 5
 	if len(rows) <= fewest || in.isMost(rows) {

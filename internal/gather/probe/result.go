@@ -151,22 +151,14 @@ func (r *Result) RefusesAll(token string) bool {
 
 // Gaps says what the probe could not find out.
 func (r *Result) Gaps() (gaps diag.List) {
-	unsure, isCut := diag.Diagnostic{Code: diag.ProbeUnsure}, false
 	isUnasked := func(r Reply) bool { return r.Outcome == Unknown && !r.Doubt.Exists() }
-	for i := range r.Samples {
-		s := &r.Samples[i]
-		isCut = isCut || slices.ContainsFunc(s.Replies, isUnasked)
+	if slices.ContainsFunc(r.Samples, func(s Sample) bool { return slices.ContainsFunc(s.Replies, isUnasked) }) {
+		gaps = diag.List{{Code: diag.ProbeStopped}}
+	}
+	for _, s := range r.Samples {
 		if at := slices.IndexFunc(s.Replies, func(r Reply) bool { return r.Doubt.Exists() }); at >= 0 {
-			if unsure.Count++; unsure.Count == 1 {
-				unsure.Subject, unsure.Cause = s.URL, s.Replies[at].Doubt
-			}
+			gaps.Count(diag.Diagnostic{Code: diag.ProbeUnsure, Subject: s.URL, Cause: s.Replies[at].Doubt})
 		}
-	}
-	if isCut {
-		gaps = append(gaps, diag.Diagnostic{Code: diag.ProbeStopped})
-	}
-	if unsure.Count > 0 {
-		gaps = append(gaps, unsure)
 	}
 	return gaps
 }

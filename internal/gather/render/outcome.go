@@ -53,9 +53,9 @@ func (o outcome) changesVerdict() bool {
 	return o.rendered.Refresh != "" || saysNoIndex(o.rendered) && !saysNoIndex(o.served)
 }
 
+// saysNoIndex counts a noindex for any crawler, since all those that run scripts share one rendering.
 func saysNoIndex(facts *page.Facts) bool {
-	refuses := func(d robots.Directive) bool { return d.Name == "noindex" || d.Name == "none" }
-	return slices.ContainsFunc(facts.Directives, refuses)
+	return slices.ContainsFunc(facts.Directives, robots.Directive.IsNoIndex)
 }
 
 // mostNeeded picks among the loads that the page did not get. It gives the zero value if none seems to matter.

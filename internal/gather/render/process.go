@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -77,13 +78,11 @@ func options(program Program, folder string) []chromedp.ExecAllocatorOption {
 		chromedp.UserDataDir(filepath.Join(folder, "profile")),
 		chromedp.Env("TMPDIR="+folder, "XDG_CONFIG_HOME="+folder, "XDG_CACHE_HOME="+folder),
 	}
-	for _, flags := range [][]string{withoutNetwork, withoutExtras} {
-		for _, flag := range flags {
-			if name, value, hasValue := strings.Cut(flag, "="); hasValue {
-				all = append(all, chromedp.Flag(name, value))
-			} else {
-				all = append(all, chromedp.Flag(name, true))
-			}
+	for _, flag := range slices.Concat(withoutNetwork, withoutExtras) {
+		if name, value, hasValue := strings.Cut(flag, "="); hasValue {
+			all = append(all, chromedp.Flag(name, value))
+		} else {
+			all = append(all, chromedp.Flag(name, true))
 		}
 	}
 	return all

@@ -2,7 +2,6 @@ package statichost
 
 import (
 	"cmp"
-	"iter"
 	"net/http"
 	"regexp"
 	"slices"
@@ -32,14 +31,13 @@ type section struct {
 	isUnused   bool // it is for other methods than GET
 }
 
-func readApache(lines iter.Seq[line], a apacheFile) redirects {
+func readApache(lines []line, a apacheFile) redirects {
 	a.sections = []section{{}}
-	all := slices.Collect(lines)
-	for _, l := range all {
+	for _, l := range lines {
 		a.readSetting(quotedWords(l.text))
 		a.allowsAll = a.allowsAll || strings.EqualFold(strings.Join(l.words(), " "), "allow from all")
 	}
-	for _, l := range all {
+	for _, l := range lines {
 		a.read(l)
 	}
 	rules := redirectsOf(slices.Concat(a.guards, a.rewrites, a.aliases, a.last))
@@ -169,10 +167,7 @@ func (s *Server) apacheRules(folder string, found *problems) *redirects {
 	if rules, ok := s.htaccess.Load(folder); ok {
 		return rules.(*redirects)
 	}
-	var rules redirects
-	readFile(s.fsys, name, name, found, func(lines iter.Seq[line]) {
-		rules = readApache(lines, apacheFile{folder: folder, found: found})
-	})
+	rules := readApache(readFile(s.fsys, name, name, found), apacheFile{folder: folder, found: found})
 	s.htaccess.Store(folder, &rules)
 	return &rules
 }

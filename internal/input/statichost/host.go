@@ -79,15 +79,15 @@ func (p *problems) add(kind diag.HostFault, l line) {
 	*p = append(*p, Problem{Kind: kind, File: l.file, Line: l.number, Text: l.text})
 }
 
-// readFile hands over the lines of a file, which messages call by another name.
-func readFile(fsys fs.FS, name, shown string, found *problems, read func(iter.Seq[line])) {
+// readFile gives the lines of a file, which messages call by another name.
+func readFile(fsys fs.FS, name, shown string, found *problems) []line {
 	file, err := fsys.Open(name)
 	if err != nil {
 		found.add(diag.HostUnreadable, line{file: shown, number: 1})
-		return
+		return nil
 	}
 	defer file.Close() //nolint:errcheck // it is only read
-	read(linesOf(shown, file, found))
+	return slices.Collect(linesOf(shown, file, found))
 }
 
 // linesOf yields the lines that are neither empty nor comments.

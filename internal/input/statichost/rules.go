@@ -44,7 +44,7 @@ func ReadRules(name, text string) *Rules {
 	case tomlSign().MatchString(text):
 		read = readNetlifyRedirects(slices.Values(readNetlifyConfig(lines, &found).redirects), &found)
 	case apacheSign().MatchString(text):
-		read = readApache(lines, apacheFile{folder: "/", isMap: true, found: &found})
+		read = readApache(slices.Collect(lines), apacheFile{folder: "/", isMap: true, found: &found})
 	case nginxSign().MatchString(text):
 		read = readNginx(lines, &found)
 	case filepath.Base(name) == RedirectsFile, netlifySign().MatchString(text):

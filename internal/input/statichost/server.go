@@ -2,7 +2,6 @@ package statichost
 
 import (
 	"io/fs"
-	"iter"
 	"net/http"
 	"slices"
 	"strings"
@@ -36,7 +35,7 @@ func New(folder Folder) *Server {
 		switch {
 		case fsys == nil:
 		case slices.Contains(readers, host):
-			readFile(fsys, name, shown, &s.problems, func(lines iter.Seq[line]) { all = slices.Collect(lines) })
+			all = readFile(fsys, name, shown, &s.problems)
 		default:
 			s.problems.add(diag.HostNotForHost, line{file: shown})
 		}

@@ -3,7 +3,6 @@ package statichost
 import (
 	"encoding/json"
 	"io/fs"
-	"iter"
 	"maps"
 	"regexp"
 	"slices"
@@ -39,11 +38,9 @@ func (s *Server) findUnread(folder Folder) {
 // coverOfJSON reads only which paths the rules are about, which these hosts write alike.
 func (s *Server) coverOfJSON(fsys fs.FS, name string, whole line) (rules []redirect) {
 	var text strings.Builder
-	readFile(fsys, name, whole.file, &s.problems, func(lines iter.Seq[line]) {
-		for l := range lines {
-			text.WriteString(l.text)
-		}
-	})
+	for _, l := range readFile(fsys, name, whole.file, &s.problems) {
+		text.WriteString(l.text)
+	}
 	add := func(expression string, force bool) {
 		rules = append(rules, new(problems).unread(whole, expression, force))
 	}
