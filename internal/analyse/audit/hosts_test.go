@@ -14,13 +14,14 @@ import (
 
 	"robotscope/fetch"
 	"robotscope/internal/analyse/audit"
+	"robotscope/internal/analyse/words"
 	st "robotscope/internal/dev/studytest"
 	"robotscope/internal/gather/site"
 	"robotscope/internal/study"
 )
 
-// pretendHosts serves each origin as its value says: "site", "other rules", "moved" or a status. Other names do
-// not exist, and other ports are closed. Only the two servers of the test are dialled.
+// pretendHosts serves each origin as its value says: "site", "other rules", "blocks all", "moved" or a status.
+// Other names do not exist, and other ports are closed. Only the two servers of the test are dialled.
 func pretendHosts(t *testing.T, main string, origins map[string]string) site.Config {
 	handler := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		origin := map[bool]string{true: "https://", false: "http://"}[r.TLS != nil] + r.Host
@@ -30,6 +31,8 @@ func pretendHosts(t *testing.T, main string, origins map[string]string) site.Con
 		switch does := origins[origin]; {
 		case does == "other rules" && r.URL.Path == "/robots.txt":
 			fmt.Fprint(w, "User-agent: Googlebot\nDisallow: /")
+		case does == "blocks all":
+			fmt.Fprint(w, "User-agent: *\nDisallow: /")
 		case does == "moved", does == "other rules":
 			http.Redirect(w, r, main+r.URL.Path, http.StatusMovedPermanently)
 		case does == "404":
@@ -113,4 +116,17 @@ func TestTheFormsOfAnAddress(t *testing.T) {
 			st.Expect(t, "says what is unknown", len(answer.Findings.Unjudged) > 0, c.http == "403")
 		})
 	}
+}
+
+func TestAFormThatBlocksRobotscopeNamesItsLine(t *testing.T) {
+	const main = "https://shop.example"
+	s := st.Open(t, main, pretendHosts(t, main, map[string]string{main: "site", "http://shop.example": "blocks all"}))
+	s.Load(t.Context())
+	answer, err := s.Ask(t.Context(), study.Question{Agent: st.Look(t, s).Judge.Agent, Audit: &audit.Options{}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	st.Expect(t, "the note", strings.Join(words.Diagnostics(answer.Findings.Unjudged), "\n"),
+		"it is not known where http://shop.example leads: robots.txt blocks robotscope (line 2); "+
+			"a site's owner may pass --ignore-robots")
 }

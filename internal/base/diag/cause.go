@@ -41,7 +41,7 @@ const (
 	LoadStopped           // loading ended before its turn
 	PublicHost            // a local source asks no public host
 	NotOnline             // a folder or a file asks no host that the user did not type
-	ClosedToUs            // robots.txt blocks robotscope itself, on Line if that is not 0
+	ClosedToUs            // robots.txt blocks robotscope itself, on Line
 	RulesUnknown          // the robots.txt at Text cannot be had, so robotscope asks for no page
 	NotSaved              // a saved site does not hold it
 	Excluded              // --exclude matches it

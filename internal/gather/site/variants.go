@@ -135,8 +135,8 @@ func (a *variantAsker) mayRequest(url string) error {
 		return err
 	}
 	if rules := a.rules[urltext.Origin(url)](); rules != nil && !a.site.Config.Options.IgnoreRobots {
-		if !rules.Compile(robots.NewAgent(fetch.Token)).Match(robots.Path(url)).Allowed {
-			return errorOf(diag.Cause{Kind: diag.ClosedToUs})
+		if verdict := rules.Compile(robots.NewAgent(fetch.Token)).Match(robots.Path(url)); !verdict.Allowed {
+			return errorOf(diag.Cause{Kind: diag.ClosedToUs, Line: verdict.Line})
 		}
 	}
 	if a.site.Excluded.Has(url) {
