@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sync"
 
 	"robotscope/internal/analyse/audit"
 	"robotscope/internal/analyse/view"
@@ -19,9 +20,10 @@ type Question struct {
 	Fetch  Fetch
 	Filter view.Filter // chooses the pages to fetch. If it names checks, they are run.
 	// IsList says that only a list of URLs is wanted, so that less need be kept of each page.
-	IsList   bool
-	Audit    *audit.Options // nil for no audit
-	Baseline *Baseline      // for the audit, or nil
+	IsList     bool
+	HasFolders bool           // the answer will be shown by folder, so those are made beside the audit
+	Audit      *audit.Options // nil for no audit
+	Baseline   *Baseline      // for the audit, or nil
 }
 
 // Fetch is which pages a question requests.
@@ -75,6 +77,11 @@ func (s *Study) Ask(ctx context.Context, q Question) (Answer, error) {
 	if !q.needsAudit() {
 		a.Diagnostics = a.Diagnostics.With(view.ProbeNotes(a.View)...).With(a.View.Crawl.Probe.Gaps()...)
 		return a, nil
+	}
+	var beside sync.WaitGroup
+	defer beside.Wait()
+	if audited := a.View; q.HasFolders {
+		beside.Go(func() { audited.PrepareFolders(ctx) })
 	}
 	if a, err = a.Finished(ctx, *cmp.Or(q.Audit, new(audit.Options))); err == nil {
 		a.Diagnostics = a.Diagnostics.With(slices.Concat(view.Notes(a.View), a.Findings.Unjudged, a.Findings.Gaps)...)

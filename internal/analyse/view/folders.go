@@ -52,6 +52,14 @@ type placer struct {
 	slots  map[string]slot
 }
 
+// PrepareFolders does ahead of List the slow part of its work.
+func (v *View) PrepareFolders(ctx context.Context) {
+	index := &v.shared.folders
+	index.mu.Lock()
+	defer index.mu.Unlock()
+	_ = index.catchUp(ctx, &v.Snapshot.Snapshot) // List goes on from where it stopped
+}
+
 // catchUp needs mu.
 func (x *folderIndex) catchUp(ctx context.Context, rows *store.Snapshot) error {
 	if x.slots == nil {
