@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"net/http"
 	"slices"
@@ -158,8 +159,8 @@ func (a *app) readFlags(cmd *cobra.Command, args []string) (err error) {
 	counts := map[string]int{
 		"concurrency": network.Concurrency, "max-pages": limits.MaxPages, "max-urls": limits.MaxURLs,
 	}
-	for name, value := range counts {
-		if cmd.Flags().Changed(name) && value < 1 {
+	for _, name := range slices.Sorted(maps.Keys(counts)) {
+		if cmd.Flags().Changed(name) && counts[name] < 1 {
 			return fmt.Errorf("--%s must be at least 1", name)
 		}
 	}

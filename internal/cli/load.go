@@ -125,7 +125,7 @@ func (a *app) openAndLoad(ctx context.Context, name string) (*study.Study, error
 
 func unreadableError(snapshot site.Snapshot) error {
 	if file, isUnreadable := snapshot.Unreadable(); isUnreadable {
-		return &site.OpenError{URL: file.URL, Cause: file.Fault}
+		return &site.OpenError{URL: file.URL, Cause: file.Fault()}
 	}
 	return nil
 }

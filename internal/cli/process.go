@@ -91,9 +91,9 @@ func (e Environment) withDefaults() Environment {
 // which wastes a hundred megabytes on a large store that holds no pointers and
 // so costs almost nothing to collect around.
 func limitGarbage() {
-	const percent = 10
+	const percent = 7
 	if os.Getenv("GOGC") == "" {
-		headroom = make([]byte, 64<<20)
+		headroom = make([]byte, 96<<20)
 		debug.SetGCPercent(percent)
 	}
 }

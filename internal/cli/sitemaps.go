@@ -31,7 +31,7 @@ func runSitemaps(ctx context.Context, a *app, name string) error {
 	files := rows.Sitemaps(snapshot)
 	for _, file := range files {
 		if file.State == site.Skipped && s.Source.Rules != nil {
-			a.incomplete(file.URL + ": " + words.Cause(file.Fault))
+			a.incomplete(file.URL + ": " + words.Cause(file.Fault()))
 		}
 	}
 	if snapshot.Diagnostics.Has(diag.SitemapLinesUnknown) {

@@ -91,7 +91,7 @@ func (t *sitemapsTab) describe(area widget.Rect) []string {
 func (t *sitemapsTab) row(i, width int) string {
 	file := t.file(i)
 	state, tone := explain.SitemapState(file)
-	if file.Fault.IsFirewall() {
+	if file.Fault().IsFirewall() {
 		state, tone = "firewall", term.Doubtful
 	}
 	columns := term.AlignRight(state, 13)

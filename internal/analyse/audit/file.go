@@ -189,8 +189,8 @@ func firewall(in *input) (findings []Finding) {
 		add(served.URL, served.Fault)
 	}
 	for i := range in.Sitemaps() {
-		if file := in.Sitemap(i); file.Fault.IsFirewall() {
-			add(file.URL, file.Fault)
+		if file := in.Sitemap(i); file.Fault().IsFirewall() {
+			add(file.URL, file.Fault())
 		}
 	}
 	for p := range in.PagesAt(in.Visited()) {

@@ -196,7 +196,7 @@ func sitemapLineInvalid(in *input, line robots.Line) (Finding, bool) {
 }
 
 func sitemapUnreadable(in *input, file *site.Sitemap) []Finding {
-	fault := file.Fault
+	fault := file.Fault()
 	// Other checks report the first two. The last two say nothing about the site.
 	isElsewhere := fault.Kind == diag.Malformed || fault.IsFirewall()
 	isUnknown := fault.IsOwnChoice() || fault.Kind == diag.RequestFailed && fault.Request.Kind == fetch.UnknownRule

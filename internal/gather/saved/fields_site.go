@@ -178,7 +178,10 @@ func sitemapFields(c *codec, s *site.Sitemap) {
 	signed(c, &s.Parent)
 	upTo(c, &s.Depth, site.MaxIndexDepth+1)
 	upTo(c, &s.State, site.Looped)
-	causeFields(c, &s.Fault)
+	fault := s.Fault()
+	if causeFields(c, &fault); c.reading {
+		s.End(s.State, fault)
+	}
 	status(c, &s.Status)
 	url(c, &s.FinalURL)
 	readingFields(c, &s.Result)

@@ -52,7 +52,7 @@ func askedSitemaps(s *Site) (jobs []*job) {
 	for _, name := range s.Config.Options.Sitemaps {
 		j, err := askedSitemap(s, name)
 		if err != nil { // the file has gone since the site was opened
-			j = &job{file: &Sitemap{URL: name, OnDisk: true, Via: Asked, Parent: -1, State: Failed, Fault: diag.Of(err)}}
+			j = &job{file: &Sitemap{URL: name, OnDisk: true, Via: Asked, Parent: -1, State: Failed, Failure: new(diag.Of(err))}}
 		}
 		jobs = append(jobs, j)
 	}

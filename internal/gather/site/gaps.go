@@ -18,13 +18,13 @@ func (s *Snapshot) Missing() diag.List {
 		file := s.Sitemap(i)
 		// A lone robots.txt is opened for its rules; nobody expects its sitemaps too.
 		// Why loading stopped is among the gaps.
-		isMissed := file.State == Skipped && s.Site.Source.Rules == nil && file.Fault.Kind != diag.LoadStopped
+		isMissed := file.State == Skipped && s.Site.Source.Rules == nil && file.Fault().Kind != diag.LoadStopped
 		if file.State != Failed && !isMissed {
 			continue
 		}
 		unread++
 		if unread <= mostNamed {
-			missing = append(missing, diag.Diagnostic{Code: diag.SitemapUnread, Subject: file.URL, Cause: file.Fault})
+			missing = append(missing, diag.Diagnostic{Code: diag.SitemapUnread, Subject: file.URL, Cause: file.Fault()})
 		}
 	}
 	if unread > mostNamed {
@@ -92,7 +92,7 @@ func (s *Snapshot) Unreadable() (*Sitemap, bool) {
 		return nil, false
 	}
 	file := s.Sitemap(0)
-	isUnknown := file.Fault.Kind == diag.TooLarge || file.Fault.IsFirewall()
+	isUnknown := file.Fault().Kind == diag.TooLarge || file.Fault().IsFirewall()
 	isNoSitemap := slices.Contains([]sitemap.Format{sitemap.Unknown, sitemap.HTML}, file.Format)
 	return file, file.State == Failed && isNoSitemap && !isUnknown
 }
@@ -115,9 +115,9 @@ func (s *Snapshot) WhyEmpty() diag.Diagnostic {
 	case !s.Loaded:
 		return diag.Diagnostic{Code: diag.StillLoading}
 	case failed != nil:
-		return diag.Diagnostic{Code: diag.SitemapFailed, Subject: failed.URL, Cause: failed.Fault}
+		return diag.Diagnostic{Code: diag.SitemapFailed, Subject: failed.URL, Cause: failed.Fault()}
 	case skipped != nil:
-		return diag.Diagnostic{Code: diag.SitemapSkipped, Subject: skipped.URL, Cause: skipped.Fault}
+		return diag.Diagnostic{Code: diag.SitemapSkipped, Subject: skipped.URL, Cause: skipped.Fault()}
 	case entries > 0:
 		return diag.Diagnostic{Code: diag.EntriesUnusable, Count: entries}
 	case len(s.sitemaps) > 0:

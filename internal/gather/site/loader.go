@@ -52,8 +52,7 @@ func (l *loader) run(ctx context.Context) bool {
 		if j.response != nil {
 			_ = j.response.Body.Close()
 		}
-		j.file.State = Skipped
-		j.file.Fault = diag.Cause{Kind: diag.LoadStopped}
+		j.file.End(Skipped, diag.Cause{Kind: diag.LoadStopped})
 		j.file.New = j.added
 		l.site.state.settle(j.position, j.file)
 	}
@@ -127,13 +126,11 @@ func (l *loader) finish(j *job) {
 	file := j.file
 	file.New = j.added
 	if j.repeated {
-		file.State = Repeated
+		file.End(Repeated, diag.Cause{})
 		file.Result = sitemap.Result{}
-		file.Fault = diag.Cause{}
 		file.Pages = 0
 		if l.isAncestor(l.seen[urlKey(j.final)], file.Parent) {
-			file.State = Looped
-			file.Fault = diag.Cause{Kind: diag.IndexLoop}
+			file.End(Looped, diag.Cause{Kind: diag.IndexLoop})
 		}
 	} else if file.Format == sitemap.Index {
 		file.Children = l.addChildren(j)
@@ -179,11 +176,9 @@ func (l *loader) addChild(index *job, listed string) (position int, ok bool) {
 		l.site.state.report(diag.Diagnostic{Code: diag.SitemapLimit, Count: MaxSitemaps})
 		return 0, false
 	case known:
-		child.file.State = Looped
-		child.file.Fault = diag.Cause{Kind: diag.IndexLoop}
+		child.file.End(Looped, diag.Cause{Kind: diag.IndexLoop})
 	case child.file.Depth > MaxIndexDepth:
-		child.file.State = Skipped
-		child.file.Fault = diag.Cause{Kind: diag.IndexTooDeep, Limit: MaxIndexDepth}
+		child.file.End(Skipped, diag.Cause{Kind: diag.IndexTooDeep, Limit: MaxIndexDepth})
 	}
 	l.enqueue(child)
 	return child.position, true

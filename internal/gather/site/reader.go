@@ -71,23 +71,23 @@ func (r *reader) read(ctx context.Context, j *job) {
 		}
 	}
 	file := j.file
-	file.Fault = faultOf(err)
+	fault := faultOf(err)
 	switch {
 	case file.Format == sitemap.HTML && !j.wantsHTML():
-		file.Fault = diag.Cause{Kind: diag.NotASitemap}
+		fault = diag.Cause{Kind: diag.NotASitemap}
 		file.Stopped = false
 	case file.Format == sitemap.HTML:
 		r.keepLinks(j, links, actions)
 	case file.Format == sitemap.Index && file.Stopped:
-		file.Fault = diag.Cause{Kind: diag.IndexTooLong, Limit: MaxSitemaps}
+		fault = diag.Cause{Kind: diag.IndexTooLong, Limit: MaxSitemaps}
 	}
 	switch {
-	case file.Fault.IsOutOfReach() && !r.site.Source.CanReachPublic():
-		file.State = Skipped
-	case file.Fault.Exists():
-		file.State = Failed
+	case fault.IsOutOfReach() && !r.site.Source.CanReachPublic():
+		file.End(Skipped, fault)
+	case fault.Exists():
+		file.End(Failed, fault)
 	default:
-		file.State = Read
+		file.End(Read, fault)
 	}
 }
 

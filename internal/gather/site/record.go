@@ -185,8 +185,7 @@ func (s *Site) showRecord() {
 		files := s.recordedSitemaps()
 		for i := range files {
 			if files[i].State == Waiting {
-				files[i].State = Skipped
-				files[i].Fault = diag.Cause{Kind: diag.LoadStopped}
+				files[i].End(Skipped, diag.Cause{Kind: diag.LoadStopped})
 			}
 		}
 		gaps := s.recordedDiagnostics().Gaps()
@@ -240,8 +239,7 @@ func (s *Site) recordedSitemaps() []Sitemap {
 	for _, j := range declared {
 		if key := urlKey(j.file.URL); !isHeld[key] {
 			isHeld[key] = true
-			j.file.State = Skipped
-			j.file.Fault = diag.Cause{Kind: diag.NotSaved}
+			j.file.End(Skipped, diag.Cause{Kind: diag.NotSaved})
 			files = append(files, *j.file)
 		}
 	}

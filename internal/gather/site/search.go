@@ -92,9 +92,8 @@ func (s *search) try(ctx context.Context, url string, via Via) bool {
 	if ctx.Err() != nil {
 		return true
 	}
-	j.file.State = Failed
+	j.file.End(Failed, fault)
 	j.file.Status = response.Status
-	j.file.Fault = fault
 	return s.isInTrouble(j, len(response.Redirects) > 0)
 }
 
@@ -106,7 +105,7 @@ func (s *search) isRefused(url string, via Via) bool {
 
 // isInTrouble tells a guess that says "not here" from one that says nothing, and keeps the latter.
 func (s *search) isInTrouble(j *job, redirected bool) bool {
-	fault := j.file.Fault
+	fault := j.file.Fault()
 	switch {
 	case !fault.Exists(), fault.IsOutOfReach(), fault.IsLeftAlone(), fault.IsForCredentials():
 		return false

@@ -41,11 +41,27 @@ type Sitemap struct {
 	Parent int // the position of its index, or -1
 	Depth  int // how many indexes stand above it
 
-	Fault    diag.Cause
-	Status   int    // the final HTTP status, or 0
-	FinalURL string // where redirects led, if any did
+	Failure  *diag.Cause // see Fault; a site may have 50,000 files, and few have one
+	Status   int         // the final HTTP status, or 0
+	FinalURL string      // where redirects led, if any did
 	sitemap.Result
 	Pages    int   // the pages that it lists, repeats included
 	New      int   // those that no earlier sitemap listed
 	Children []int // the positions of an index's files
+}
+
+// Fault says why the file was not read whole, if it was not.
+func (s *Sitemap) Fault() (cause diag.Cause) {
+	if s.Failure != nil {
+		cause = *s.Failure
+	}
+	return cause
+}
+
+// End gives the file its last state, and the reason for that if there is one.
+func (s *Sitemap) End(state State, cause diag.Cause) {
+	s.State, s.Failure = state, nil
+	if cause.Exists() {
+		s.Failure = new(cause)
+	}
 }

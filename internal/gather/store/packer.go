@@ -34,6 +34,7 @@ type Packer struct {
 	hosts    []Host
 	written  []string // the prefixes of hosts, as they were written
 	lastHost int
+	latest   string // of all prefixes
 }
 
 // NewPacker returns a packer of chunks for this store.
@@ -106,7 +107,10 @@ func (p *Packer) split(url string) (prefix, path string) {
 	if p.lastHost >= 0 {
 		return prefix, path
 	}
-	prefix = strings.Clone(prefix)
+	if prefix != p.latest { // most chunks can share one copy
+		p.latest = strings.Clone(prefix)
+	}
+	prefix = p.latest
 	shown := prefix
 	if shown == "" {
 		shown, _ = urltext.Split(p.base)

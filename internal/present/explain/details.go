@@ -86,8 +86,8 @@ func SitemapFacts(file *site.Sitemap) (facts []Fact) {
 	if file.FinalURL != "" {
 		add("Redirects to", term.Doubtful, file.FinalURL)
 	}
-	if file.Fault.Exists() {
-		add("Error", term.Bad, words.Cause(file.Fault))
+	if file.Fault().Exists() {
+		add("Error", term.Bad, words.Cause(file.Fault()))
 	}
 	if holds := sitemapContents(file); holds != "" {
 		add("Holds", term.Neutral, holds)

@@ -45,7 +45,7 @@ var SitemapTable = table.New("sitemaps",
 		return s.Pages
 	}),
 	table.TextField("error", "Why it could not be read to its end",
-		func(s Sitemap) string { return words.Cause(s.Fault) }),
+		func(s Sitemap) string { return words.Cause(s.Fault()) }),
 	table.TextField("found", "How it was found", func(s Sitemap) string { return words.Via(s.Via) }),
 	table.IntField("bytes", "Its size when unpacked", func(s Sitemap) int { return int(s.Size) }),
 	table.ListField("problems", "What is wrong in it", Sitemap.problems),
@@ -66,7 +66,7 @@ func (s Sitemap) problems() (problems []string) {
 func SitemapTree(files []Sitemap) (tree doc.Aligned) {
 	for _, file := range files {
 		state, tone := explain.SitemapState(file.Sitemap)
-		remark := words.Cause(file.Fault)
+		remark := words.Cause(file.Fault())
 		if problems := len(file.problems()); remark == "" && problems > 0 {
 			remark = text.Count(problems, "problem")
 		}
