@@ -198,7 +198,9 @@ func writeMore[T any](w *Writer, kind recordKind, all []T, done *int, each func(
 	*done = len(all)
 }
 
-func writeTable[T comparable](w *Writer, kind recordKind, table *crawl.Table[T], done *int, each func(*codec, *entry[T])) {
+func writeTable[T comparable](
+	w *Writer, kind recordKind, table *crawl.Table[T], done *int, each func(*codec, *entry[T]),
+) {
 	var more []entry[T]
 	for ; *done < table.Len(); *done++ {
 		more = append(more, entry[T]{table.Value(uint32(*done)), table.Text(uint32(*done))})
