@@ -29,19 +29,53 @@ func Between(word uint64, first, last byte) (set uint64) {
 	return (low + uint64(0x80-first)*eachByte) &^ (low + uint64(0x7F-last)*eachByte) &^ word & All
 }
 
-// Count is the number of bytes in a set.
-func Count(set uint64) int { return int(set >> 7 * eachByte >> 56) }
+// Places gives a set as one bit for each byte.
+func Places(set uint64) uint8 { return uint8(set * 0x0002040810204081 >> 56) }
 
-// WithoutFirst drops the first byte of a set, if it has one, and moves the others up.
-func WithoutFirst(word, set uint64) (restOfWord, restOfSet uint64) {
-	kept := (set&-set)>>7 - 1
-	return word&kept | word>>8&^kept, (set & (set - 1)) >> 8
+// Count is the number of some places.
+func Count(places uint8) int { return plans[places].count }
+
+// Pick moves the bytes at some places to the front, and drops the others.
+func Pick(word uint64, places uint8) uint64 {
+	plan := &plans[places]
+	word &= plan.picked
+	word = word&^plan.moves[0] | word&plan.moves[0]>>8
+	word = word&^plan.moves[1] | word&plan.moves[1]>>16
+	return word&^plan.moves[2] | word&plan.moves[2]>>32
 }
+
+// plan says which bytes Pick moves by one place, which then by two, and which then by four.
+type plan struct {
+	picked uint64
+	moves  [3]uint64
+	count  int
+}
+
+var plans = func() (plans [256]plan) {
+	for places := range plans {
+		p := &plans[places]
+		for at := range 8 {
+			if places>>at&1 == 0 {
+				continue
+			}
+			p.picked |= 0xFF << (8 * at)
+			distance := at - p.count
+			for step := range p.moves {
+				if distance>>step&1 == 1 {
+					p.moves[step] |= 0xFF << (8 * at)
+					at -= 1 << step
+				}
+			}
+			p.count++
+		}
+	}
+	return plans
+}()
 
 // AreWithin reports whether all bytes of a text lie in a range of ASCII that does not start at 0.
 func AreWithin(text string, first, last byte) bool {
 	if len(text) < 8 {
-		return Count(Between(First([]byte(text)), first, last)) >= len(text)
+		return Count(Places(Between(First([]byte(text)), first, last))) >= len(text)
 	}
 	below, above := uint64(first)*eachByte, uint64(0x7F-last)*eachByte
 	var outside uint64

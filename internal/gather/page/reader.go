@@ -220,9 +220,12 @@ func (r *reader) addAsset(source string, kind AssetKind) {
 	if !r.depth.hasAssets() || source == "" || source[0] == '#' || strings.Contains(source, "{{") {
 		return
 	}
-	if resolved, ok := r.resolve(source); ok && !r.scratch.listed[string(resolved)] {
-		url := r.scratch.keep(resolved)
-		r.scratch.listed[url] = true
+	resolved, ok := r.resolve(source)
+	if !ok {
+		return
+	}
+	url := r.scratch.keep(resolved)
+	if r.scratch.listed[url] = true; len(r.scratch.listed) > len(r.scratch.assets) {
 		r.scratch.assets = append(r.scratch.assets, Asset{url, kind})
 	}
 }

@@ -2,7 +2,6 @@ package page
 
 import (
 	"encoding/binary"
-	"slices"
 	"strings"
 
 	"robotscope/internal/base/eight"
@@ -26,29 +25,24 @@ func (v *visibleText) add(text []byte) (hasDigit bool) {
 		return false
 	}
 	length, words := len(v.letters), v.words
-	letters := slices.Grow(v.letters, len(text)+8)[:length+len(text)+8]
-	var digits, before uint64
+	letters := append(append(v.letters, text...), "        "...) // the spaces fill up the last eight bytes
+	var digits uint64
+	var before uint8
 	if v.inWord {
-		before = 0x80
+		before = 1
 	}
 	v.inWord = text[len(text)-1] > ' '
-	for at := 0; at < len(text); at += 8 {
-		word := eight.First(text[at:])
-		spaces := eight.Between(word, 0, ' ')
-		inWords := spaces ^ eight.All
-		starts := inWords &^ (inWords<<8 | before)
+	for rest := letters[length:]; len(rest) > 8; rest = rest[8:] {
+		word := eight.First(rest)
+		inWords := ^eight.Places(eight.Between(word, 0, ' '))
+		starts := inWords &^ (inWords<<1 | before)
 		if word&eight.All != 0 {
 			// These bytes start the characters from U+3000 to U+9FFF, which are written without spaces.
-			starts |= eight.Between(word^eight.All, 0xE3-0x80, 0xE9-0x80)
+			starts |= eight.Places(eight.Between(word^eight.All, 0xE3-0x80, 0xE9-0x80))
 		}
-		words += eight.Count(starts)
+		words, before = words+eight.Count(starts), inWords>>7
 		digits |= eight.Between(word, '0', '9')
-		before = inWords >> 56
-		// Two go in each round, since how many there are cannot be predicted.
-		for isDone := false; !isDone; isDone = spaces == 0 {
-			word, spaces = eight.WithoutFirst(eight.WithoutFirst(word, spaces))
-		}
-		binary.LittleEndian.PutUint64(letters[length:], word)
+		binary.LittleEndian.PutUint64(letters[length:length+8], eight.Pick(word, inWords))
 		length += eight.Count(inWords)
 	}
 	v.letters, v.words = letters[:length], words
