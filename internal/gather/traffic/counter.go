@@ -99,9 +99,8 @@ func (t *counter) warm(hits []hit) {
 	var read uint32
 	for i := range hits {
 		h := &hits[i]
-		url, _ := t.urls.index.First(h.hash).Position()
-		row, _ := t.rowIndex.First(rowHash(h, h.crawler.number-1)).Position()
-		read += url + row
+		t.urls.index.Warm(h.hash)
+		t.rowIndex.Warm(rowHash(h, h.crawler.number-1))
 	}
 	for i := range hits {
 		h := &hits[i]
