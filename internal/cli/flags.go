@@ -56,7 +56,7 @@ func (a *app) addSharedFlags(root *cobra.Command) {
 	f.StringArrayVar(&o.URLLists, "urls", nil,
 		"add the URLs in `FILE`: one a line, or a CSV, TSV or .xlsx export; - is standard input")
 	f.StringVar(&o.Origin, "origin", "", "the production `URL` that this folder, local server or staging host stands for")
-	f.StringVar(&a.flags.staticHost, "static-host", "", "serve a folder as `HOST` does: github, netlify or cloudflare")
+	f.StringVar(&a.flags.staticHost, "static-host", "", "serve a folder as `HOST` does: "+staticHosts)
 	f.StringVar(&a.flags.dialect, "dialect", "", "match every crawler as `DIALECT` google, rfc9309, yandex or bing")
 	f.StringArrayVar(&a.flags.headers, "header", nil,
 		"send this `HEADER`, as \"Name: value\", to the site itself (repeatable)")
@@ -134,7 +134,7 @@ func (a *app) readFlags(cmd *cobra.Command, args []string) (err error) {
 	if f.staticHost != "" {
 		host, ok := statichost.ParseHost(f.staticHost)
 		if !ok {
-			return fmt.Errorf("--static-host takes github, netlify or cloudflare, not %q", f.staticHost)
+			return fmt.Errorf("--static-host takes %s, not %q", staticHosts, f.staticHost)
 		}
 		o.StaticHost = &host
 	}
@@ -250,3 +250,5 @@ func checkFirst(cmd *cobra.Command, check func(args []string) error) {
 		return earlier(cmd, args)
 	}
 }
+
+var staticHosts = text.Series(statichost.Names(), "or")

@@ -144,6 +144,16 @@ func TestTheBlockedStylesOfANoindexPageDoNotMatter(t *testing.T) {
 	}
 }
 
+func TestAnExcludedAssetIsNoFinding(t *testing.T) {
+	t.Parallel()
+	url := fixture.Serve(t, fixture.Files{
+		"/robots.txt": "User-agent: *\nDisallow: /back/\n",
+		"/":           article("Home", `<link rel="stylesheet" href="/back/form.css">`),
+	}).URL
+	run(t.Context(), "audit", url, "--crawl").expect(t, exitDone, "assets-blocked\t")
+	run(t.Context(), "audit", url, "--crawl", "--exclude", "/back/").expect(t, exitDone, "!assets-blocked\t")
+}
+
 func TestASoft404IsNotIndexable(t *testing.T) {
 	t.Parallel()
 	run(t.Context(), "page", "demo", "/winter-catalogue").expect(t, exitNegative, "soft 404")

@@ -1,13 +1,13 @@
 package audit
 
 import (
-	"cmp"
 	"fmt"
+	"iter"
+	"maps"
 	"slices"
 
 	"robotscope/internal/analyse/view"
 	"robotscope/internal/base/text"
-	"robotscope/internal/base/urltext"
 	"robotscope/internal/gather/page"
 	"robotscope/internal/gather/site"
 	"robotscope/internal/gather/store"
@@ -16,7 +16,7 @@ import (
 // assetUse is an asset, and the pages that the agent would draw with it.
 type assetUse struct {
 	page.Asset
-	at    int // in Crawl.Assets
+	at    uint32 // in Crawl.Assets
 	first store.Row
 	pages int
 }
@@ -35,23 +35,35 @@ func usersOf(in *input, uses []assetUse) []store.Row {
 	})
 }
 
-// usedAssets lists the most used first.
-func usedAssets(in *input) []assetUse {
-	uses := make([]assetUse, in.Crawl.Assets.Len())
+// usedAssets yields the most used first. A shop may have an image for each link, so it keeps only numbers.
+func usedAssets(in *input) iter.Seq[assetUse] {
+	first, pages := make([]store.Row, in.Crawl.Assets.Len()), make([]uint32, in.Crawl.Assets.Len())
 	for p := range in.PagesAt(in.fetched().rows) {
 		if !isDrawn(p) {
 			continue
 		}
 		for _, at := range p.Visit().Assets {
-			if uses[at].pages == 0 {
-				uses[at] = assetUse{Asset: in.Crawl.Asset(at), at: int(at), first: p.Row}
+			if pages[at]++; pages[at] == 1 {
+				first[at] = p.Row
 			}
-			uses[at].pages++
 		}
 	}
-	uses = slices.DeleteFunc(uses, func(use assetUse) bool { return use.pages == 0 || isHostPath(urltext.Rest(use.URL)) })
-	slices.SortFunc(uses, func(a, b assetUse) int { return cmp.Or(b.pages-a.pages, a.at-b.at) })
-	return uses
+	byPages := map[uint32][]uint32{}
+	for at, count := range pages {
+		if path, _ := in.Address.PathOf(in.Crawl.Assets.Text(uint32(at))); count > 0 && !isHostPath(path) {
+			byPages[count] = append(byPages[count], uint32(at))
+		}
+	}
+	counts := slices.Sorted(maps.Keys(byPages))
+	return func(yield func(assetUse) bool) {
+		for _, count := range slices.Backward(counts) {
+			for _, at := range byPages[count] {
+				if !yield(assetUse{Asset: in.Crawl.Asset(at), at: at, first: first[at], pages: int(count)}) {
+					return
+				}
+			}
+		}
+	}
 }
 
 type assetRule struct {
@@ -62,13 +74,14 @@ type assetRule struct {
 func assetsBlocked(in *input) (findings []Finding) {
 	imageJudge := in.Judge.For(in.Judge.Agent.ImageCrawler())
 	var groups grouping[assetRule, assetUse]
-	for _, use := range in.assetUses() {
+	for use := range in.assetUses() {
 		judge := in.Judge
 		if use.Kind == page.Image {
 			judge = imageJudge
 		}
-		verdict := judge.Verdict(site.Home, urltext.Rest(use.URL))
-		if verdict.Allowed() == site.No && verdict.Line() > 0 {
+		path, _ := in.Address.PathOf(use.URL)
+		verdict := judge.Verdict(site.Home, path)
+		if verdict.Allowed() == site.No && verdict.Line() > 0 && !in.Site.Excluded.Has(path) {
 			groups.add(assetRule{verdict.Line(), use.Kind == page.Image}, use)
 		}
 	}

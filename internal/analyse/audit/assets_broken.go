@@ -61,8 +61,6 @@ func isRefused(status int) bool { return diag.OfStatus(status).Kind == diag.Refu
 func (in *input) noteUnjudged(use assetUse, answer *crawl.AssetAnswer, images int) {
 	d := diag.Diagnostic{Code: diag.AssetsUnknown, Subject: use.URL}
 	switch {
-	case in.Site.Excluded.Has(use.URL):
-		d.Code, d.Cause = diag.AssetsLeft, diag.Cause{Kind: diag.Excluded}
 	case answer == nil && in.Crawl.Running:
 		return
 	case answer == nil && in.Crawl.AssetCheck != crawl.Ended:
@@ -98,16 +96,20 @@ func assetBroken(in *input) (findings []Finding) {
 	const manyPages = 10
 	uses, answers := in.assetUses(), in.Crawl.AnswersByAsset()
 	images := 0
-	for _, use := range uses {
+	for use := range uses {
 		if use.Kind == page.Image {
 			images++
 		}
 	}
+	excluded := &crawl.AssetAnswer{Fault: &diag.Cause{Kind: diag.Excluded}}
 	var groups grouping[assetFailure, assetUse]
 	var lostFolders []string // those of broken assets in a template, which come first
-	for _, use := range uses {
+	for use := range uses {
 		answer, how := answers[use.at], ""
-		if answer != nil && !in.Site.Excluded.Has(use.URL) {
+		if path, _ := in.Address.PathOf(use.URL); in.Site.Excluded.Has(path) {
+			answer = excluded
+		}
+		if answer != nil {
 			how = in.failureOfAsset(answer)
 		}
 		if how == "" {

@@ -53,7 +53,7 @@ type input struct {
 	copies    func() map[store.Row]store.Row // from each copy to the page that it repeats
 	spellings func() *spellings
 	versions  func() *versions
-	assetUses func() []assetUse
+	assetUses func() iter.Seq[assetUse]
 	assets    func() map[string]*crawl.AssetAnswer // by path, for all that pages use; nil for one without an answer
 }
 
@@ -71,7 +71,7 @@ func newInput(ctx context.Context, v *view.View) *input {
 	in.copies = sync.OnceValue(func() map[store.Row]store.Row { return findCopies(in) })
 	in.spellings = sync.OnceValue(func() *spellings { return newSpellings(in) })
 	in.versions = sync.OnceValue(func() *versions { return newVersions(in) })
-	in.assetUses = sync.OnceValue(func() []assetUse { return usedAssets(in) })
+	in.assetUses = sync.OnceValue(func() iter.Seq[assetUse] { return usedAssets(in) })
 	in.assets = sync.OnceValue(func() map[string]*crawl.AssetAnswer { return answersByPath(in) })
 	return in
 }

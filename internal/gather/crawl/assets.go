@@ -5,8 +5,10 @@ import (
 	"cmp"
 	"context"
 	"io"
+	"maps"
 	"net/http"
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
@@ -134,33 +136,44 @@ func (r *run) chooseAssets(result *Result, visits map[store.Row]*Visit) (wanted 
 			}
 		}
 	}
-	var used []uint32
-	answers, byExclusion := result.AnswersByAsset(), &diag.Cause{Kind: diag.Excluded}
-	for at, count := range uses {
-		switch isExcluded := count > 0 && r.recorder.site.Excluded.Has(result.Assets.Text(uint32(at))); {
-		case isExcluded && answers[at] == nil:
-			excluded = append(excluded, AssetAnswer{Asset: uint32(at), Fault: byExclusion})
-		case count > 0 && !isExcluded:
-			used = append(used, uint32(at))
+	mostUsedFirst := func(a, b uint32) int {
+		if uses[a] != uses[b] {
+			return cmp.Compare(uses[b], uses[a])
+		}
+		return strings.Compare(result.Assets.Text(a), result.Assets.Text(b))
+	}
+	s, answers, byExclusion := r.recorder.site, result.AnswersByAsset(), &diag.Cause{Kind: diag.Excluded}
+	chosen := map[string][]uint32{} // the versions of each script and style sheet, and under "" the images
+	for at := range uint32(len(uses)) {
+		asset := result.Asset(at)
+		switch path, _ := s.Address().PathOf(asset.URL); {
+		case uses[at] == 0:
+		case s.Excluded.Has(path):
+			if answers[at] == nil {
+				excluded = append(withRoom(excluded), AssetAnswer{Asset: at, Fault: byExclusion})
+			}
+		case !s.Source.IsOnline():
+			chosen[""] = append(chosen[""], at)
+		case asset.Kind == page.Image:
+			chosen[""] = withBest(chosen[""], at, MostImages, mostUsedFirst)
+		default:
+			file, _ := urltext.CutQuery(asset.URL)
+			chosen[file] = withBest(chosen[file], at, mostVersions, mostUsedFirst)
 		}
 	}
-	slices.SortFunc(used, func(a, b uint32) int {
-		return cmp.Or(cmp.Compare(uses[b], uses[a]), cmp.Compare(result.Assets.Text(a), result.Assets.Text(b)))
-	})
-	taken := map[string]int{}
-	for _, at := range used {
-		quota, most := "", MostImages
-		if asset := result.Asset(at); asset.Kind != page.Image {
-			quota, _ = urltext.CutQuery(asset.URL)
-			most = mostVersions
-		}
-		taken[quota]++
-		isKnown := r.plan.Resume && answers[at] != nil && answers[at].IsSettled()
-		if !isKnown && (taken[quota] <= most || !r.recorder.site.Source.IsOnline()) {
-			wanted = append(wanted, at)
-		}
+	wanted = slices.Concat(slices.Collect(maps.Values(chosen))...)
+	slices.SortFunc(wanted, mostUsedFirst)
+	isKnown := func(at uint32) bool { return r.plan.Resume && answers[at] != nil && answers[at].IsSettled() }
+	return slices.DeleteFunc(wanted, isKnown), excluded
+}
+
+// withBest keeps the first few of many in order, without sorting them all.
+func withBest(best []uint32, next uint32, most int, compare func(a, b uint32) int) []uint32 {
+	if len(best) == most && compare(next, best[most-1]) > 0 {
+		return best
 	}
-	return wanted, excluded
+	place, _ := slices.BinarySearchFunc(best, next, compare)
+	return slices.Insert(best[:min(len(best), most-1)], place, next)
 }
 
 // askAsset makes no request for a file that a link has led to, or that the browser has loaded.

@@ -53,12 +53,16 @@ func (t *Table[T]) Add(text string, value T) uint32 {
 	last := len(t.blocks) - 1
 	start := len(t.blocks[last]) - t.free
 	t.free -= copy(t.blocks[last][start:], text)
-	at := len(t.entries)
-	if at == cap(t.entries) {
-		t.entries = slices.Grow(t.entries, at) // append alone would copy a long list far more often
+	t.entries = append(withRoom(t.entries), entry[T]{value, uint32(last), uint32(start), uint32(start + len(text))})
+	return uint32(len(t.entries) - 1)
+}
+
+// withRoom doubles a full list. Append alone would copy a long one far more often.
+func withRoom[T any](list []T) []T {
+	if len(list) < cap(list) {
+		return list
 	}
-	t.entries = append(t.entries, entry[T]{value, uint32(last), uint32(start), uint32(start + len(text))})
-	return uint32(at)
+	return slices.Grow(list, len(list))
 }
 
 // clip keeps what is added to this table apart from what is added to its copies.
