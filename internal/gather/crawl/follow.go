@@ -71,10 +71,12 @@ func (f *follower) followOne(ctx context.Context, from store.Row, inspection *In
 	}
 	pageLinks := ownLinks(&snapshot, inspection)
 	sessionID := ""
-	if f.plan.Crawl {
-		sessionID = f.sessions.clean(ctx, inspection.URL, pageLinks)
-	}
 	links := locate(&snapshot, pageLinks)
+	if f.plan.Crawl && slices.ContainsFunc(links, f.sessions.mayHoldID) {
+		if sessionID = f.sessions.clean(ctx, inspection.URL, pageLinks); sessionID != "" {
+			links = locate(&snapshot, pageLinks)
+		}
+	}
 	if f.plan.Crawl {
 		if !f.saysNoFollow(visit) {
 			f.followLinks(ctx, from, inspection, f.unqueued(snapshot.Address, links))

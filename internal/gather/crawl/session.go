@@ -10,6 +10,7 @@ import (
 	"robotscope/internal/gather/action"
 	"robotscope/internal/gather/page"
 	"robotscope/internal/gather/site"
+	"robotscope/internal/gather/store"
 )
 
 // sessionFinder finds the parameters that carry a session's id, whatever they
@@ -20,12 +21,25 @@ type sessionFinder struct {
 	isID     map[string]bool   // by name, for those that have been tried
 	firstOn  map[string]string // by name: the first link that had it, without it
 	kept     map[string]string // by name: the one value that all links get for an id in the path
+	plain    store.RowSet      // those whose URL has no place for an id
 }
 
 func newSessionFinder(r *Recorder) *sessionFinder {
 	return &sessionFinder{
 		site: r.site, recorder: r, isID: map[string]bool{}, firstOn: map[string]string{}, kept: map[string]string{},
 	}
+}
+
+// mayHoldID looks at each plain page only once, since most links are the same on every page.
+func (f *sessionFinder) mayHoldID(link locatedLink) bool {
+	if link.hasRow && f.plain.Has(link.row) {
+		return false
+	}
+	isPlain := placesIn(link.URL) == nil
+	if isPlain && link.hasRow {
+		f.plain.Add(link.row)
+	}
+	return !isPlain
 }
 
 // clean takes the ids out of a page's links, so that each page is fetched once. It returns the name of one of them.

@@ -28,7 +28,7 @@ type anchor struct {
 	isOpen bool
 	index  int // among the links
 	text   []byte
-	alt    string
+	alt    string // borrowed
 }
 
 // readBody starts with the token that the scanner stands at.
@@ -164,8 +164,8 @@ func readFallback(r *reader, content []byte, limit int) {
 }
 
 func (b *body) readImage(t *markup.Token) {
-	if b.anchor.isOpen && b.anchor.alt == "" {
-		b.anchor.alt = linkText(t.Value("alt"))
+	if b.anchor.isOpen && strings.TrimSpace(b.anchor.alt) == "" {
+		b.anchor.alt, _ = t.Borrow("alt")
 	}
 	if b.h1.isOpen && b.h1.alt == "" {
 		b.h1.alt = linkText(t.Value("alt"))
@@ -222,7 +222,7 @@ func (b *body) closeAnchor() {
 	}
 	text := strings.TrimSpace(shortened(b.scratch.keep(b.anchor.text), MaxLinkText))
 	if text == "" {
-		text = b.anchor.alt
+		text = strings.Clone(linkText(b.anchor.alt))
 	}
 	b.scratch.links[b.anchor.index].Text = text
 	b.anchor.isOpen = false
