@@ -56,20 +56,20 @@ func (f *Fact) IsUnrecorded(visit *crawl.Visit) bool {
 	return visit != nil && visit.HTML && f.read(&visit.Facts).IsUnknown
 }
 
-// says is the test of the term NAME:TEXT. With no text, it picks the pages that are known to say nothing.
-func (f *Fact) says(part string) func(*Page) bool {
+// says is the term NAME:TEXT. With no text, it picks the pages that are known to say nothing.
+func (f *Fact) says(part string) term {
 	part = strings.ToLower(part)
-	return func(p *Page) bool {
-		value, isKnown := f.Of(p.Visit())
+	return term{kind: onPage, fact: f, test: func(r *reading) bool {
+		value, isKnown := f.Of(r.Visit())
 		return isKnown && (part == "") == (value == "") && strings.Contains(strings.ToLower(value), part)
-	}
+	}}
 }
 
 // Unrecorded returns a fact that the filter asks for, and that some pages of an older saved site lack; or nil.
 func (f Filter) Unrecorded(v *View) *Fact {
 	for _, t := range f.terms {
 		lacks := func(row store.Row) bool { return t.fact.IsUnrecorded(v.Visit(row)) }
-		if t.kind == saysFact && slices.ContainsFunc(v.Visited(), lacks) {
+		if t.fact != nil && slices.ContainsFunc(v.Visited(), lacks) {
 			return t.fact
 		}
 	}

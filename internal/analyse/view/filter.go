@@ -30,51 +30,43 @@ type Marks struct {
 type term struct {
 	kind    termKind
 	negated bool
-	// The kind says which of these is set.
-	value    string
-	number   int // a line, a count of hits or a status
-	place    store.Evidence
-	reason   Reason
-	pageType page.Type
-	fact     *Fact
+	test    test // nil if it needs the view or the marks, which compile brings
+
+	value string         // what such a term names
+	place store.Evidence // for fromPlace
+	fact  *Fact          // if it asks for one
 }
 
+// termKind is what a term looks at.
 type termKind uint8
 
 // Cheap terms come first, as they are tried in this order.
 const (
-	isAllowed termKind = iota
-	isBlocked
-	isUnknown
-	onLine
+	onVerdict termKind = iota
 	fromPlace
 	inSitemap
-	underPath
-	hasParameter
+	onPath
 	hasWord
 	differsFor
 	hasHits
 	hasFinding // this and the rest can depend on page checks
 	isNew
 	isChanged
-	isChecked // this and the rest need them
-	hasStatus
-	inStatusClass
-	isNoIndex
-	isIndexable
-	hasReason
-	hasType
-	saysFact
+	onStatus // this and the rest need them
+	onPage
 )
 
-// states are the values of "is:". The first name of each kind is the one that is suggested.
+// states are the values of "is:". The last two are other names, which are not suggested.
 var states = []struct {
 	name string
-	kind termKind
+	term term
 }{
-	{"allowed", isAllowed}, {"blocked", isBlocked}, {"unknown", isUnknown}, {"noindex", isNoIndex},
-	{"indexable", isIndexable}, {"checked", isChecked}, {"new", isNew}, {"changed", isChanged},
-	{"crawlable", isAllowed}, {"disallowed", isBlocked},
+	{"allowed", withVerdict(site.Yes)}, {"blocked", withVerdict(site.No)}, {"unknown", withVerdict(site.Unknown)},
+	{"noindex", visited(onPage, func(p *Page) bool { return p.Indexing().Policy.NoIndex })},
+	{"indexable", visited(onPage, func(p *Page) bool { return p.Indexing().Indexable == site.Yes })},
+	{"checked", visited(onStatus, func(*Page) bool { return true })},
+	{"new", term{kind: isNew}}, {"changed", term{kind: isChanged}},
+	{"crawlable", withVerdict(site.Yes)}, {"disallowed", withVerdict(site.No)},
 }
 
 var places = []store.Evidence{store.Sitemap, store.Link, store.List, store.Log}
@@ -91,10 +83,8 @@ var reasonNames = [ReasonCount]string{
 // Term is the filter that picks the pages with this reason.
 func (r Reason) Term() string { return "reason:" + reasonNames[r] }
 
-// keyedTerms are the keys that take any text.
-var keyedTerms = map[string]termKind{
-	"under": underPath, "in": inSitemap, "differs": differsFor, "param": hasParameter, "finding": hasFinding,
-}
+// textKeys are the keys that take any text.
+var textKeys = []string{"under", "in", "differs", "param", "finding"}
 
 // FilterTerms lists the terms that have a fixed value, and the keys of the others, for suggesting them.
 func FilterTerms() (terms []string) {
@@ -115,10 +105,15 @@ func FilterTerms() (terms []string) {
 func ParseFilter(query string) (Filter, error) {
 	var f Filter
 	for _, word := range text.SplitWords(query) {
+		negated := false
+		if len(word) > 1 {
+			word, negated = strings.CutPrefix(word, "-")
+		}
 		t, err := parseTerm(word)
 		if err != nil {
 			return Filter{}, err
 		}
+		t.negated = negated
 		f.terms = append(f.terms, t)
 	}
 	slices.SortStableFunc(f.terms, func(a, b term) int { return int(a.kind) - int(b.kind) })
@@ -134,54 +129,54 @@ func Term(key, value string) string {
 	return key + ":" + value
 }
 
-func parseTerm(word string) (t term, err error) {
-	if len(word) > 1 {
-		word, t.negated = strings.CutPrefix(word, "-")
-	}
+func parseTerm(word string) (term, error) {
 	key, value, keyed := strings.Cut(word, ":")
 	key = strings.ToLower(key)
-	t.value = value
-	kind, takesText := keyedTerms[key]
 	fact := slices.IndexFunc(Facts, func(f *Fact) bool { return f.Name == key })
 	switch {
 	case !keyed:
-		t.kind, t.value = hasWord, word
-	case takesText && value == "":
-		err = fmt.Errorf("%s: needs a value after the colon", key)
-	case kind == hasFinding:
-		t.kind, t.value = kind, strings.ToLower(value)
-	case takesText:
-		t.kind = kind
+	case value == "" && slices.Contains(textKeys, key):
+		return term{}, fmt.Errorf("%s: needs a value after the colon", key)
+	case key == "under":
+		return term{kind: onPath, test: under(value)}, nil
+	case key == "param":
+		return term{kind: onPath, test: func(r *reading) bool { return hasQueryParameter(r.Path, value) }}, nil
+	case key == "in":
+		return term{kind: inSitemap, value: value}, nil
+	case key == "differs":
+		return term{kind: differsFor, value: value}, nil
+	case key == "finding":
+		return term{kind: hasFinding, value: strings.ToLower(value)}, nil
 	case fact >= 0:
-		t.kind, t.fact = saysFact, Facts[fact]
+		return Facts[fact].says(value), nil
 	case key == "is":
-		t.kind, err = parseState(value)
+		return parseState(value)
 	case key == "from":
-		t.kind = fromPlace
-		t.place, err = parsePlace(value)
+		return parsePlace(value)
 	case key == "reason":
-		t.kind = hasReason
-		t.reason, err = parseReason(value)
+		return parseReason(value)
 	case key == "type":
-		t.kind = hasType
-		t.pageType, err = parseType(value)
-	case key == "line":
-		t.kind = onLine
-		t.number, err = parseNumber(value, "line: takes a number, as in line:4")
-	case key == "hits":
-		t.kind = hasHits
-		t.number, err = parseNumber(value, "hits: takes a number, as in hits:0")
+		return parseType(value)
 	case key == "status":
-		digits, isClass := strings.CutSuffix(strings.ToLower(value), "xx")
-		t.kind = hasStatus
-		if isClass {
-			t.kind = inStatusClass
-		}
-		t.number, err = parseNumber(digits, "status: takes a code, as in status:404 or status:4xx")
-	default:
-		t.kind, t.value = hasWord, word
+		return parseStatus(value)
+	case key == "line":
+		line, err := parseNumber(value, "line: takes a number, as in line:4")
+		decides := func(r *reading) bool { return !r.Verdict.Foreign() && r.Verdict.Line() == line }
+		return term{kind: onVerdict, test: decides}, err
+	case key == "hits":
+		hits, err := parseNumber(value, "hits: takes a number, as in hits:0")
+		return term{kind: hasHits, test: func(r *reading) bool { return r.Hits().Count == hits }}, err
 	}
-	return t, err
+	return term{kind: hasWord, test: containing(word)}, nil
+}
+
+func parseStatus(value string) (term, error) {
+	digits, isClass := strings.CutSuffix(strings.ToLower(value), "xx")
+	number, err := parseNumber(digits, "status: takes a code, as in status:404 or status:4xx")
+	if isClass {
+		return visited(onStatus, func(p *Page) bool { return p.Visit().Status/100 == number }), err
+	}
+	return visited(onStatus, func(p *Page) bool { return p.Visit().Status == number }), err
 }
 
 func parseNumber(value, usage string) (int, error) {
@@ -192,38 +187,39 @@ func parseNumber(value, usage string) (int, error) {
 	return number, nil
 }
 
-func parseState(value string) (termKind, error) {
+func parseState(value string) (term, error) {
 	for _, state := range states {
 		if strings.EqualFold(value, state.name) {
-			return state.kind, nil
+			return state.term, nil
 		}
 	}
-	return 0, fmt.Errorf("is: takes allowed, blocked, unknown, noindex, indexable, checked, new or changed, not %q", value)
+	const names = "allowed, blocked, unknown, noindex, indexable, checked, new or changed"
+	return term{}, fmt.Errorf("is: takes %s, not %q", names, value)
 }
 
-func parseReason(value string) (Reason, error) {
+func parseReason(value string) (term, error) {
 	if at := slices.Index(reasonNames[:], strings.ToLower(value)); at >= 0 {
-		return Reason(at), nil
+		return term{kind: onPage, test: func(r *reading) bool { return r.Indexing().Reason == Reason(at) }}, nil
 	}
-	return 0, fmt.Errorf("reason: takes one of %s; not %q", strings.Join(reasonNames[:], ", "), value)
+	return term{}, fmt.Errorf("reason: takes one of %s; not %q", strings.Join(reasonNames[:], ", "), value)
 }
 
-func parseType(value string) (page.Type, error) {
+func parseType(value string) (term, error) {
 	for known := page.WebPage; known <= page.OtherFile; known++ {
 		if strings.EqualFold(value, known.String()) {
-			return known, nil
+			return term{kind: onPage, test: func(r *reading) bool { return r.Type() == known }}, nil
 		}
 	}
-	return 0, fmt.Errorf("type: takes page, feed, document or other, not %q", value)
+	return term{}, fmt.Errorf("type: takes page, feed, document or other, not %q", value)
 }
 
-func parsePlace(value string) (store.Evidence, error) {
+func parsePlace(value string) (term, error) {
 	for _, place := range places {
 		if strings.EqualFold(value, place.String()) || strings.EqualFold(value, place.String()+"s") {
-			return place, nil
+			return term{kind: fromPlace, place: place, test: func(r *reading) bool { return r.IsFrom(place) }}, nil
 		}
 	}
-	return 0, fmt.Errorf("from: takes sitemap, link, list or log, not %q", value)
+	return term{}, fmt.Errorf("from: takes sitemap, link, list or log, not %q", value)
 }
 
 // Within narrows a filter to some rows.
@@ -261,7 +257,7 @@ func (f Filter) asksFor(place store.Evidence) bool {
 
 // NeedsCheck reports whether the filter asks what only a page check can tell.
 func (f Filter) NeedsCheck() bool {
-	return slices.ContainsFunc(f.terms, func(t term) bool { return t.kind >= isChecked })
+	return slices.ContainsFunc(f.terms, func(t term) bool { return t.kind >= onStatus })
 }
 
 // NeedsCrawl reports whether the filter asks what only a crawl can tell.

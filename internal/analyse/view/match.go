@@ -20,9 +20,11 @@ type reading struct {
 	current   bool
 }
 
+type test = func(*reading) bool
+
 // compile returns a maker of tests; each core needs a test of its own.
 func (f Filter) compile(v *View) func() func(*Page) bool {
-	var tests []func(*reading) bool
+	var tests []test
 	if f.narrow {
 		tests = append(tests, among(store.NewRowSet(f.within...)))
 	}
@@ -45,65 +47,34 @@ func (f Filter) compile(v *View) func() func(*Page) bool {
 	}
 }
 
-func (t term) compile(v *View, marks Marks) func(*reading) bool {
+func (t term) compile(v *View, marks Marks) test {
 	switch t.kind {
-	case isAllowed:
-		return func(r *reading) bool { return r.Verdict.Allowed() == site.Yes }
-	case isBlocked:
-		return func(r *reading) bool { return r.Verdict.Allowed() == site.No }
-	case isUnknown:
-		return func(r *reading) bool { return r.Verdict.Allowed() == site.Unknown }
-	case onLine:
-		return func(r *reading) bool { return !r.Verdict.Foreign() && r.Verdict.Line() == t.number }
-	case fromPlace:
-		return func(r *reading) bool { return r.IsFrom(t.place) }
 	case inSitemap:
 		return listedIn(t.value, &v.Snapshot)
-	case underPath:
-		return under(t.value)
-	case hasParameter:
-		return func(r *reading) bool { return hasQueryParameter(r.Path, t.value) }
-	case hasWord:
-		return containing(t.value)
 	case differsFor:
 		other := v.Judge.For(v.Site.Config.Roster.Agent(t.value))
 		return func(r *reading) bool { return other.Verdict(r.Origin, r.Path).Allowed() != r.Verdict.Allowed() }
-	case hasHits:
-		return func(r *reading) bool { return r.Hits().Count == t.number }
 	case hasFinding:
 		return among(marks.Findings[t.value])
-	case hasReason:
-		return func(r *reading) bool { return r.Indexing().Reason == t.reason }
-	case hasType:
-		return func(r *reading) bool { return r.Type() == t.pageType }
 	case isNew:
 		return among(marks.New)
 	case isChanged:
 		return among(marks.Changed)
 	default:
-		test := t.compileForVisited()
-		return func(r *reading) bool { return r.Visit() != nil && test(r.Page) }
+		return t.test
 	}
 }
 
-func (t term) compileForVisited() func(*Page) bool {
-	switch t.kind {
-	case hasStatus:
-		return func(p *Page) bool { return p.Visit().Status == t.number }
-	case inStatusClass:
-		return func(p *Page) bool { return p.Visit().Status/100 == t.number }
-	case saysFact:
-		return t.fact.says(t.value)
-	case isNoIndex:
-		return func(p *Page) bool { return p.Indexing().Policy.NoIndex }
-	case isIndexable:
-		return func(p *Page) bool { return p.Indexing().Indexable == site.Yes }
-	default:
-		return func(*Page) bool { return true }
-	}
+func withVerdict(allowed site.Answer) term {
+	return term{kind: onVerdict, test: func(r *reading) bool { return r.Verdict.Allowed() == allowed }}
 }
 
-func among(rows store.RowSet) func(*reading) bool {
+// visited is a term that holds only for pages that were checked.
+func visited(kind termKind, holds func(*Page) bool) term {
+	return term{kind: kind, test: func(r *reading) bool { return r.Visit() != nil && holds(r.Page) }}
+}
+
+func among(rows store.RowSet) test {
 	return func(r *reading) bool { return rows.Has(r.Row) }
 }
 
@@ -116,7 +87,7 @@ func hasQueryParameter(path, name string) bool {
 	return false
 }
 
-func under(value string) func(*reading) bool {
+func under(value string) test {
 	prefix, path := urltext.Split(value)
 	name, path := urltext.Origin(prefix), robots.Path(path)
 	return func(r *reading) bool {
@@ -128,7 +99,7 @@ func under(value string) func(*reading) bool {
 // containing looks in the path, so that "shop" does not match all of
 // shop.example. It looks in the whole URL if the word could be part of an
 // address, or the page is on another origin.
-func containing(value string) func(*reading) bool {
+func containing(value string) test {
 	word, wholeURL := appendFolded(nil, value), strings.ContainsAny(value, ".:")
 	return func(r *reading) bool {
 		if !r.current {
@@ -158,7 +129,7 @@ func appendFolded(dst []byte, url string) []byte {
 
 // listedIn takes the sitemaps whose URL is the value or ends in it as a file
 // name, or else those that contain it, and all that lie below them.
-func listedIn(value string, snapshot *site.Snapshot) func(*reading) bool {
+func listedIn(value string, snapshot *site.Snapshot) test {
 	chosen := make([]bool, snapshot.Sitemaps())
 	for _, names := range []func(url string) bool{
 		func(url string) bool {
