@@ -67,9 +67,9 @@ func (s *state) describeFolder(folder view.FolderInfo, width int) []string {
 			totals = append(totals, text.Number(count)+" "+state)
 		}
 	}
-	add(folder.Indexable.Yes, "indexable")
-	add(folder.Indexable.No, "not indexable")
+	add(folder.Indexable.Allowed, "indexable")
+	add(folder.Indexable.Blocked, "not indexable")
 	add(folder.Indexable.Unknown, "unknown")
-	add(folder.Total()-folder.Indexable.Yes-folder.Indexable.No-folder.Indexable.Unknown, "feeds or files")
+	add(folder.Total()-folder.Indexable.Total(), "feeds or files")
 	return append(lines, term.Wrap(strings.Join(totals, ", "), width)...)
 }

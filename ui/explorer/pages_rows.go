@@ -57,13 +57,12 @@ func (s *state) folderShares(folder view.FolderInfo) (bar site.Tally, remark str
 		return s.Muted(term.Pad(term.AlignRight(text.Percent(n, total), 5)+" "+word, shareColumn))
 	}
 	indexable := folder.Indexable
-	inVerdictColours := site.Tally{Allowed: indexable.Yes, Blocked: indexable.No, Unknown: indexable.Unknown}
-	pages := inVerdictColours.Total() // without feeds and other files
+	pages := indexable.Total() // without feeds and other files
 	switch {
-	case s.view.Crawl.Checked && indexable.Unknown > indexable.Yes:
-		return inVerdictColours, share(indexable.Unknown, pages, "unknown")
+	case s.view.Crawl.Checked && indexable.Unknown > indexable.Allowed:
+		return indexable, share(indexable.Unknown, pages, "unknown")
 	case s.view.Crawl.Checked && pages > 0:
-		return inVerdictColours, share(indexable.Yes, pages, "indexable")
+		return indexable, share(indexable.Allowed, pages, "indexable")
 	case folder.Blocked > 0:
 		return folder.Tally, share(folder.Blocked, folder.Total(), "blocked")
 	case folder.Unknown > 0:

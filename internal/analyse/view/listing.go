@@ -20,15 +20,14 @@ type Listing struct {
 	whole   bool
 	folders []folder
 	counts  []folderCounts
-	subs    []FolderID  // the subfolders that hold any page, grouped by parent
 	pages   []store.Row // grouped by folder
 
 	indexable []site.Tally // by folder, after a check
 }
 
 type folderCounts struct {
-	verdicts           [3]int32 // by Answer, subfolders included
-	firstSub, endSub   int32
+	verdicts           [3]int32   // by Answer, subfolders included
+	subs               []FolderID // the subfolders that hold any page
 	firstPage, endPage int32
 	place              int32 // among its parent's subfolders
 }
@@ -106,23 +105,8 @@ func (l *Listing) groupPages(folderOf []FolderID) {
 
 func (l *Listing) groupFolders() {
 	for id := 1; id < len(l.counts); id++ {
-		if l.counts[id].total() > 0 {
-			l.counts[l.folders[id].parent].endSub++
-		}
-	}
-	var start int32
-	for id := range l.counts {
-		c := &l.counts[id]
-		size := c.endSub
-		c.firstSub = start
-		c.endSub = start
-		start += size
-	}
-	l.subs = make([]FolderID, start)
-	for id := 1; id < len(l.counts); id++ {
 		if parent := &l.counts[l.folders[id].parent]; l.counts[id].total() > 0 {
-			l.subs[parent.endSub] = FolderID(id)
-			parent.endSub++
+			parent.subs = append(parent.subs, FolderID(id))
 		}
 	}
 	for id := range l.counts {
@@ -173,9 +157,7 @@ func (l *Listing) Rows() []store.Row {
 }
 
 // subfolders lists the folders within one that hold any page. Do not change the result.
-func (l *Listing) subfolders(id FolderID) []FolderID {
-	return l.subs[l.counts[id].firstSub:l.counts[id].endSub]
-}
+func (l *Listing) subfolders(id FolderID) []FolderID { return l.counts[id].subs }
 
 func (l *Listing) pagesIn(id FolderID) []store.Row {
 	return l.pages[l.counts[id].firstPage:l.counts[id].endPage]
@@ -188,11 +170,8 @@ type FolderInfo struct {
 	Name   string // the last part of the path, or the origin at its top
 	Parent FolderID
 	site.Tally
-	Indexable Answers // zero before any visit
+	Indexable site.Tally // as CountIn counts; zero before any visit
 }
-
-// Answers counts the pages for which something holds, does not hold, or is not known.
-type Answers struct{ Yes, No, Unknown int }
 
 // Folders is the number of folders. Their ids count from 0.
 func (l *Listing) Folders() int { return len(l.folders) }
@@ -206,8 +185,7 @@ func (l *Listing) Folder(id FolderID) FolderInfo {
 		Tally: site.Tally{Allowed: int(v[site.Yes]), Blocked: int(v[site.No]), Unknown: int(v[site.Unknown])},
 	}
 	if l.indexable != nil {
-		t := l.indexable[id]
-		info.Indexable = Answers{Yes: t.Allowed, No: t.Blocked, Unknown: t.Unknown}
+		info.Indexable = l.indexable[id]
 	}
 	if f.path == "/" {
 		info.Name = info.Origin + "/"

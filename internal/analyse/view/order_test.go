@@ -41,7 +41,7 @@ func TestDeepURLsGetNoFolderEach(t *testing.T) {
 
 func TestAFolderCountsItsIndexablePagesAfterACheck(t *testing.T) {
 	before := list(t, st.SmallShop(t), "under:/shop/", view.AsListed)
-	st.Expect(t, "before", before.Folder(view.Root).Indexable, view.Answers{})
+	st.Expect(t, "before", before.Folder(view.Root).Indexable, site.Tally{})
 	after := list(t, st.Check(t, st.SmallShop(t), false), "under:/shop/", view.AsListed)
-	st.Expect(t, "after", after.Folder(view.Root).Indexable, view.Answers{Yes: 1, No: 2})
+	st.Expect(t, "after", after.Folder(view.Root).Indexable, site.Tally{Allowed: 1, Blocked: 2})
 }
