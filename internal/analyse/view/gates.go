@@ -21,9 +21,9 @@ const (
 	GateCount
 )
 
-// Decider is the gate at which a page stops, or becomes unknown. It is GateCount for an indexable page.
-func (x *Indexing) Decider() Gate {
-	switch x.Reason {
+// Decider is the gate at which a page with this reason stops, or becomes unknown. It is GateCount for Indexable.
+func (r Reason) Decider() Gate {
+	switch r {
 	case Indexable:
 		return GateCount
 	case Blocked, RulesUnknown:
@@ -39,7 +39,7 @@ func (x *Indexing) Decider() Gate {
 
 // Passes says whether the page passes a gate. It is not reached if an earlier gate decides, or it has no evidence.
 func (c *Chain) Passes(gate Gate) (answer site.Answer, isReached bool) {
-	switch decider := c.Indexing.Decider(); {
+	switch decider := c.Indexing.Reason.Decider(); {
 	case gate == RobotsGate:
 		return c.Ruling.Verdict.Allowed(), true
 	case gate == LogsGate:

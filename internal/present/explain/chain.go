@@ -47,17 +47,9 @@ func forPeople(chain *view.Chain) *factList {
 	}}
 }
 
-// redirectSteps lists the pages that a page's redirects lead to, as far as they were fetched.
-func redirectSteps(chain *view.Chain) []*view.Chain {
-	if chain.End != nil && chain.Steps == nil {
-		return []*view.Chain{chain.End}
-	}
-	return chain.Steps
-}
-
 // FactsOf is the gates of a page and all else that is known of it, as rows with whole URLs.
 func FactsOf(chain view.Chain) (facts []Fact) {
-	for i, step := range append([]*view.Chain{&chain}, redirectSteps(&chain)...) {
+	for i, step := range append([]*view.Chain{&chain}, chain.Steps...) {
 		if i > 0 {
 			facts = append(facts, Fact{Label: "Leads to", Text: step.Ruling.URL})
 		}

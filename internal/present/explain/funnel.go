@@ -67,19 +67,15 @@ type exit struct {
 	IsOnlyLogged bool
 }
 
+// ofVerdict is where a page leaves by its verdict alone.
+var ofVerdict = [...]view.Reason{site.No: view.Blocked, site.Unknown: view.RulesUnknown, site.Yes: view.NotChecked}
+
 func exitOf(p *view.Page) exit {
 	if p.IsOnlyLogged() && p.Visit() == nil {
 		return exit{Reason: view.NotChecked, IsOnlyLogged: true}
 	}
-	switch p.Verdict.Allowed() {
-	case site.No:
-		return exit{Reason: view.Blocked}
-	case site.Unknown:
-		return exit{Reason: view.RulesUnknown}
-	default:
-	}
-	if p.Visit() == nil {
-		return exit{Reason: view.NotChecked}
+	if p.Verdict.Allowed() != site.Yes || p.Visit() == nil {
+		return exit{Reason: ofVerdict[p.Verdict.Allowed()]}
 	}
 	reason := p.Indexing().Reason
 	if reason == view.BadStatus {
@@ -90,22 +86,13 @@ func exitOf(p *view.Page) exit {
 
 // stage is the first stage that the page does not surely reach.
 func (e exit) stage() Stage {
-	if e.IsOnlyLogged {
+	if e.IsOnlyLogged || e.Reason == view.NotAPage {
 		return Known
 	}
-	switch e.Reason {
-	case view.NotAPage:
-		return Known
-	case view.Blocked, view.RulesUnknown:
-		return Crawlable
-	case view.Expired, view.NoIndex, view.Refreshes, view.SoftNotFound, view.CanonicalElsewhere, view.CutOff,
-		view.NotRendered, view.Empty, view.Shell:
-		return Indexable
-	case view.Indexable:
-		return stageCount
-	default:
-		return Answers
-	}
+	return [...]Stage{
+		view.RobotsGate: Crawlable, view.ServerGate: Answers, view.PageGate: Indexable, view.ScriptsGate: Indexable,
+		view.GateCount: stageCount,
+	}[e.Reason.Decider()]
 }
 
 // FunnelOf counts a view's pages. Without logs, it costs as much as the fetched pages are many.
@@ -115,7 +102,6 @@ func FunnelOf(v *view.View) Funnel {
 		{Reason: view.Blocked}: v.Blocked, {Reason: view.RulesUnknown}: v.Unknown, {Reason: view.NotChecked}: v.Allowed,
 	}
 	if v.Traffic != nil {
-		ofVerdict := [...]view.Reason{site.No: view.Blocked, site.Unknown: view.RulesUnknown, site.Yes: view.NotChecked}
 		var logged [len(ofVerdict)]int
 		for p := range v.Pages() {
 			if p.IsOnlyLogged() && p.Visit() == nil {
@@ -249,13 +235,6 @@ func (l Loss) Label() string {
 	}[l.Reason]
 }
 
-func (p Palette) lossColour(l Loss) term.Paint {
-	if l.stage() == Known {
-		return p.Muted
-	}
-	return p.Answer(l.Answer())
-}
-
 // funnelStep lays out one step, in as many lines as its losses need.
 func (p Palette) funnelStep(s Step, width int) []string {
 	const labelColumn, widestBar, leastRemark = 11, 20, 30
@@ -269,7 +248,10 @@ func (p Palette) funnelStep(s Step, width int) []string {
 	room := width - ansi.StringWidth(lead) - 2
 	var lines []string
 	for _, loss := range s.Losses {
-		paint := p.lossColour(loss)
+		paint := p.Answer(loss.Answer())
+		if s.Stage == Known {
+			paint = p.Muted
+		}
 		last := len(lines) - 1
 		if last >= 0 && ansi.StringWidth(lines[last])+len(", ")+len(loss.String()) <= room {
 			lines[last] += ", " + paint(loss.String())

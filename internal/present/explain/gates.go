@@ -36,7 +36,7 @@ func (l factList) gates() (gates []gate) {
 		g := gate{Gate: view.Gate(kind), summary: word(&l)}
 		g.facts = l.facts
 		sendsOn := l.Visit != nil && l.Visit.Target() != "" && l.Indexing.Reason != view.Blocked
-		if !sendsOn || g.Gate <= l.Indexing.Decider() || g.Gate == view.LogsGate && l.Hits != nil || g.facts != nil {
+		if !sendsOn || g.Gate <= l.Indexing.Reason.Decider() || g.Gate == view.LogsGate && l.Hits != nil || g.facts != nil {
 			gates = append(gates, g)
 		}
 	}
@@ -71,7 +71,7 @@ func (l *factList) pageGate() string {
 		return asWritten(x.Policy.Cause) + ", from a script"
 	case x.Policy.NoIndex:
 		return asWritten(x.Policy.Cause)
-	case x.Decider() == view.PageGate:
+	case x.Reason.Decider() == view.PageGate:
 		return l.reason()
 	case x.Elsewhere:
 		return "its canonical is " + l.name(x.Canonical)
@@ -195,7 +195,7 @@ const (
 // The deciding gate is open. The others show only the facts that need attention.
 func (p Palette) Gates(chain *view.Chain, width int, tracing Tracing) []string {
 	lines := p.gatesOf(forPeople(chain), width, tracing)
-	for _, step := range redirectSteps(chain) {
+	for _, step := range chain.Steps {
 		heading := term.Painted(p.Strong, text.Shown(forPeople(chain).name(step.Ruling.URL)), width-2)
 		lines = slices.Concat(lines, []string{""}, term.Hang(p.Muted("→ "), heading))
 		lines = append(lines, p.gatesOf(forPeople(step), width, min(tracing, TraceIfItDecides))...)
@@ -204,7 +204,7 @@ func (p Palette) Gates(chain *view.Chain, width int, tracing Tracing) []string {
 }
 
 func (p Palette) gatesOf(l *factList, width int, tracing Tracing) (lines []string) {
-	decider := l.Indexing.Decider()
+	decider := l.Indexing.Reason.Decider()
 	hasTrace := tracing != NoTrace && decider == view.RobotsGate || tracing == TraceWhileOpen && l.Visit == nil ||
 		tracing == TraceAlways
 	for _, g := range l.gates() {
