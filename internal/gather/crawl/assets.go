@@ -78,11 +78,11 @@ func (r *run) checkAssets(ctx context.Context) {
 	}
 	wanted, excluded := r.chooseAssets(&result, visits)
 	r.recorder.addAnswers(excluded...)
-	r.control.expectAssets(len(wanted))
-	snapshot := r.recorder.site.Snapshot()
+	r.control.count(func(p *Progress) { p.Assets = len(wanted) })
+	snapshot := r.site.Snapshot()
 	var refusals atomic.Int32 // in turn; a host that has shut us out is left in peace
 	var workers errgroup.Group
-	workers.SetLimit(r.recorder.site.Pages.Concurrency())
+	workers.SetLimit(r.site.Pages.Concurrency())
 	for _, at := range wanted {
 		r.control.waitWhilePaused(ctx)
 		if ctx.Err() != nil || refusals.Load() >= 2*suspiciousRun {
@@ -103,7 +103,7 @@ func (r *run) checkAssets(ctx context.Context) {
 				refusals.Store(0)
 			}
 			r.recorder.addAnswers(answer)
-			r.control.advanceAssets()
+			r.control.count(func(p *Progress) { p.AssetsDone++ })
 			return nil
 		})
 	}
@@ -142,7 +142,7 @@ func (r *run) chooseAssets(result *Result, visits map[store.Row]*Visit) (wanted 
 		}
 		return strings.Compare(result.Assets.Text(a), result.Assets.Text(b))
 	}
-	s, answers, byExclusion := r.recorder.site, result.AnswersByAsset(), &diag.Cause{Kind: diag.Excluded}
+	s, answers, byExclusion := r.site, result.AnswersByAsset(), &diag.Cause{Kind: diag.Excluded}
 	chosen := map[string][]uint32{} // the versions of each script and style sheet, and under "" the images
 	for at := range uint32(len(uses)) {
 		asset := result.Asset(at)
@@ -187,10 +187,10 @@ func (r *run) askAsset(ctx context.Context, url string, asPage *Visit) AssetAnsw
 			return assetAnswer(status, header, bytes.NewReader(body))
 		}
 	}
-	response, err := r.recorder.site.Pages.GetAsset(ctx, url)
+	response, err := r.site.Pages.GetAsset(ctx, url)
 	if fetch.FailureOf(err).Kind == fetch.OutsideFolder && len(response.Redirects) == 0 {
 		// Otherwise it may belong to another site on the same host.
-		inside := r.askAsset(ctx, r.recorder.site.Address().Home()+urltext.Path(url)[1:], nil)
+		inside := r.askAsset(ctx, r.site.Address().Home()+urltext.Path(url)[1:], nil)
 		if inside.Status == http.StatusOK && !inside.IsPage {
 			return AssetAnswer{LacksBase: true}
 		}

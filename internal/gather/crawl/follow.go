@@ -14,7 +14,7 @@ import (
 type follower struct {
 	site     *site.Site
 	plan     Plan
-	frontier *frontier
+	frontier frontier
 	recorder *Recorder
 	reused   map[store.Row]*Visit
 	traps    *trapFinder
@@ -48,7 +48,7 @@ func (f *follower) follow(ctx context.Context, from store.Row, inspection *Inspe
 	f.followOne(ctx, from, seen)
 	inspection.Visit.Trap = seen.Visit.Trap
 	if f.plan.Related && !seen.Visit.Trap.Left {
-		f.reach(ctx, slices.DeleteFunc(relatedTo(new(f.site.Snapshot()), from, &inspection.Visit), f.sessions.holdsID))
+		f.reach(ctx, slices.DeleteFunc(RelatedTo(new(f.site.Snapshot()), from, &inspection.Visit), f.sessions.holdsID))
 	}
 	if f.plan.Crawl {
 		f.sessions.clean(ctx, inspection.URL, inspection.Page.Links)

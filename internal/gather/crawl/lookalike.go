@@ -39,13 +39,13 @@ func (r *run) readLookalikes(ctx context.Context) {
 	if r.plan.Depth != page.Directives || result.MadeUp.Hash == 0 {
 		return
 	}
-	snapshot := r.recorder.site.Snapshot()
+	snapshot := r.site.Snapshot()
 	for i := range result.Visits {
 		visit := &result.Visits[i]
 		if !mayBeErrorPage(visit) || visit.Hash != 0 || visit.Title != result.MadeUp.Title {
 			continue
 		}
-		inspection := Fetch(ctx, r.recorder.site, snapshot.URL(visit.Row), page.Head)
+		inspection := Fetch(ctx, r.site, snapshot.URL(visit.Row), page.Head)
 		if ctx.Err() != nil {
 			return
 		}

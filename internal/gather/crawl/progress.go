@@ -8,13 +8,11 @@ import (
 
 // Control follows and pauses one run. The zero value is ready to use.
 type Control struct {
-	mu                 sync.Mutex
-	done, total        int
-	assets, assetsDone int
-	held               int           // requests that wait for the pause to end
-	worked             time.Duration // before the latest resumption
-	since              time.Time
-	resumed            chan struct{} // not nil while paused
+	mu      sync.Mutex
+	counts  Progress      // without what follows from the times
+	worked  time.Duration // before the latest resumption
+	since   time.Time
+	resumed chan struct{} // not nil while paused
 }
 
 // Progress is how far a run has got.
@@ -32,8 +30,8 @@ type Progress struct {
 func (c *Control) Progress() Progress {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	p := Progress{Done: c.done, Total: c.total, Paused: c.resumed != nil, Held: c.held}
-	p.Assets, p.AssetsDone = c.assets, c.assetsDone
+	p := c.counts
+	p.Paused = c.resumed != nil
 	worked := c.worked
 	if !p.Paused && !c.since.IsZero() {
 		worked += time.Since(c.since)
@@ -67,20 +65,14 @@ func (c *Control) advance(done, total int) {
 	if c.since.IsZero() {
 		c.since = time.Now()
 	}
-	c.done = done
-	c.total = total
+	c.counts.Done = done
+	c.counts.Total = total
 }
 
-func (c *Control) expectAssets(count int) {
+func (c *Control) count(change func(*Progress)) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.assets = count
-}
-
-func (c *Control) advanceAssets() {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.assetsDone++
+	change(&c.counts)
 }
 
 func (c *Control) waitWhilePaused(ctx context.Context) {
@@ -90,12 +82,12 @@ func (c *Control) waitWhilePaused(ctx context.Context) {
 	if resumed == nil {
 		return
 	}
-	c.held++
+	c.counts.Held++
 	c.mu.Unlock()
 	select {
 	case <-resumed:
 	case <-ctx.Done():
 	}
 	c.mu.Lock()
-	c.held--
+	c.counts.Held--
 }

@@ -160,17 +160,11 @@ func locate(snapshot *site.Snapshot, links []page.Link) []locatedLink {
 	located := make([]locatedLink, len(links))
 	for i := range links {
 		located[i].Link = &links[i]
-		located[i].row, located[i].hasRow = findOwn(snapshot, links[i].URL)
+		if path, isOwn := snapshot.Address.PathOf(links[i].URL); isOwn {
+			located[i].row, located[i].hasRow = snapshot.FindPath(site.Home, path)
+		}
 	}
 	return located
-}
-
-func findOwn(snapshot *site.Snapshot, url string) (store.Row, bool) {
-	path, isOwn := snapshot.Address.PathOf(url)
-	if !isOwn {
-		return 0, false
-	}
-	return snapshot.FindPath(site.Home, path)
 }
 
 func (r *Recorder) record(row store.Row, inspection *Inspection, links []locatedLink) {

@@ -10,12 +10,8 @@ import (
 	"robotscope/sitemap"
 )
 
-// RelatedTo lists what Plan.Related fetches after a page, as far as it is on the site.
-func RelatedTo(snapshot *site.Snapshot, visit *Visit) []page.Link {
-	return relatedTo(snapshot, visit.Row, visit)
-}
-
-func relatedTo(snapshot *site.Snapshot, row store.Row, visit *Visit) []page.Link {
+// RelatedTo lists what Plan.Related fetches after the page of a row, as far as it is on the site.
+func RelatedTo(snapshot *site.Snapshot, row store.Row, visit *Visit) []page.Link {
 	links := append(redirectOf(visit), versionsOf(snapshot, row, visit)...)
 	if visit.Rendering != nil {
 		rendered := new(visit.AsRendered())

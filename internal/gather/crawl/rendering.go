@@ -9,7 +9,6 @@ import (
 
 	"robotscope/internal/gather/page"
 	"robotscope/internal/gather/render"
-	"robotscope/internal/gather/store"
 	"robotscope/robots"
 )
 
@@ -120,15 +119,12 @@ func needsRendering(renderer *render.Renderer, url string, visit *Visit) bool {
 	return visit.Status == http.StatusOK && !visit.Fault.Exists() && renderer.Wants(url, &visit.Facts)
 }
 
-// withoutUnrendered keeps a resumed run from reusing a page whose scripts have not run to their end under its rules.
-func withoutUnrendered(reused map[store.Row]*Visit, renderer *render.Renderer, rows *store.Snapshot) {
-	for row, visit := range reused {
-		r := visit.Rendering
-		if r == nil && needsRendering(renderer, rows.URL(row), visit) ||
-			r != nil && (r.Fault.Exists() || r.Outdated(renderer.Judge.Allows) != nil) {
-			delete(reused, row)
-		}
+// lacksRendering reports whether a page's scripts have not run to their end under the renderer's rules.
+func lacksRendering(renderer *render.Renderer, url string, visit *Visit) bool {
+	if r := visit.Rendering; r != nil {
+		return r.Fault.Exists() || r.Outdated(renderer.Judge.Allows) != nil
 	}
+	return needsRendering(renderer, url, visit)
 }
 
 // renderedMadeUp is the answer for the made-up path after its scripts, which may send it to a real error page.

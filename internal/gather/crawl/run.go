@@ -39,16 +39,12 @@ type Plan struct {
 
 // run is one check or crawl.
 type run struct {
-	recorder *Recorder
-	plan     Plan
-	control  *Control
-	pool     *pool
-	frontier *frontier
-	follower *follower
-	health   health
+	follower
+	control *Control
+	pool    *pool
+	health  health
 
 	earlier Result
-	reused  map[store.Row]*Visit
 	done    int
 	missed  diag.List
 	gaveUp  bool
@@ -71,12 +67,12 @@ func Run(ctx context.Context, recorder *Recorder, plan Plan, control *Control) {
 	working, stop := context.WithCancel(ctx)
 	r.pool = newPool(recorder.site.Pages.Concurrency(), func(q *request) { r.get(working, q) })
 	if plan.Crawl {
-		r.follower.start(working)
+		r.start(working)
 		r.reserveListed()
 		r.walk(working)
 	}
 	r.walkPlanned(working)
-	r.follower.skipActions(working)
+	r.skipActions(working)
 	r.askMadeUp(working)
 	r.findUnreached(working)
 	r.checkAssets(working)
@@ -92,25 +88,15 @@ func newRun(recorder *Recorder, plan Plan, control *Control) *run {
 		plan.Related = true
 		limit = DefaultSize
 	}
-	r := &run{recorder: recorder, plan: plan, control: control, earlier: recorder.Result()}
-	r.frontier = &frontier{limit: cmp.Or(recorder.site.Config.Limits.MaxPages, limit)}
-	if plan.Resume {
-		r.reused = reusable(r.earlier.Visits, plan.Depth)
-	}
-	s := recorder.site
-	if renderer := recorder.Renderer(); plan.Resume && renderer != nil {
-		withoutUnrendered(r.reused, renderer, new(s.Snapshot().Snapshot))
-	}
-	if plan.Resume && r.earlier.Probe.Exists() {
-		withoutOtherNames(r.reused, s)
-	}
-	if plan.Resume && s.Gate.HasCredentials {
-		withoutOpenLinks(r.reused, &r.earlier, new(s.Snapshot()))
-	}
-	r.follower = &follower{
-		site: s, plan: plan, frontier: r.frontier, recorder: recorder, reused: r.reused, isAction: map[string]bool{},
-		traps: newTrapFinder(), series: newSeriesFinder(recorder), sessions: newSessionFinder(recorder),
+	r := &run{control: control, earlier: recorder.Result()}
+	r.follower = follower{
+		site: recorder.site, plan: plan, recorder: recorder, isAction: map[string]bool{},
+		frontier: frontier{limit: cmp.Or(recorder.site.Config.Limits.MaxPages, limit)},
+		traps:    newTrapFinder(), series: newSeriesFinder(recorder), sessions: newSessionFinder(recorder),
 		filters: combinations{known: map[string]bool{}, barren: map[string]int{}},
+	}
+	if plan.Resume {
+		r.reused = r.reusable()
 	}
 	return r
 }
@@ -124,12 +110,11 @@ func isListed(snapshot *site.Snapshot, row store.Row) bool {
 
 // reserveListed gives the listed pages their turn. With credentials they go first, as one may offer to log out.
 func (r *run) reserveListed() {
-	snapshot := r.recorder.site.Snapshot()
-	gate := r.recorder.site.Gate
+	snapshot := r.site.Snapshot()
 	listed := slices.DeleteFunc(slices.Clone(r.plan.Rows), func(row store.Row) bool { return !isListed(&snapshot, row) })
-	if allFit := r.frontier.reserve(listed); allFit && gate.HasCredentials {
+	if allFit := r.frontier.reserve(listed); allFit && r.site.Gate.HasCredentials {
 		for _, row := range listed {
-			if url := snapshot.URL(row); gate.IsNamed(url) {
+			if r.site.Gate.IsNamed(snapshot.URL(row)) {
 				r.frontier.push(row)
 			}
 		}
@@ -139,21 +124,21 @@ func (r *run) reserveListed() {
 // walkPlanned fetches the rows of the plan that no link has led to. Those that only act come last.
 func (r *run) walkPlanned(ctx context.Context) {
 	result := r.recorder.Result()
-	snapshot := r.recorder.site.Snapshot()
+	snapshot := r.site.Snapshot()
 	actions := result.actionRows(&snapshot)
 	var waiting []store.Row
 	for _, row := range r.plan.Rows {
 		switch {
 		case r.frontier.queued.Has(row):
-		case actions.Has(row) && r.recorder.site.Gate.Refusal(snapshot.URL(row), site.ActionLead).Exists():
+		case actions.Has(row) && r.site.Gate.Refusal(snapshot.URL(row), site.ActionLead).Exists():
 			waiting = append(waiting, row)
-		case isListed(&snapshot, row) || !r.follower.skip(row, snapshot.URL(row), site.AnyLead):
+		case isListed(&snapshot, row) || !r.skip(row, snapshot.URL(row), site.AnyLead):
 			r.frontier.push(row)
 		}
 	}
 	r.walk(ctx)
 	for _, row := range waiting {
-		r.follower.skip(row, snapshot.URL(row), site.ActionLead)
+		r.skip(row, snapshot.URL(row), site.ActionLead)
 	}
 }
 
@@ -171,25 +156,22 @@ func (p *Plan) depth() page.Depth {
 	}
 }
 
-// reusable leaves out the visits that a new try may improve.
-func reusable(visits []Visit, depth page.Depth) map[store.Row]*Visit {
-	reused := make(map[store.Row]*Visit, len(visits))
-	for i := range visits {
-		visit := &visits[i]
-		reused[visit.Row] = visit
-		if !visit.Depth.Includes(depth) || !visit.IsFinal() {
-			delete(reused, visit.Row)
-		}
+// reusable leaves out the earlier visits that a new try may improve, or would make in another name.
+func (r *run) reusable() map[store.Row]*Visit {
+	reused := make(map[store.Row]*Visit, len(r.earlier.Visits))
+	for i := range r.earlier.Visits {
+		reused[r.earlier.Visits[i].Row] = &r.earlier.Visits[i]
+	}
+	snapshot, renderer := r.site.Snapshot(), r.recorder.Renderer()
+	maps.DeleteFunc(reused, func(row store.Row, visit *Visit) bool {
+		return !visit.Depth.Includes(r.plan.Depth) || !visit.IsFinal() ||
+			renderer != nil && lacksRendering(renderer, snapshot.URL(row), visit) ||
+			r.earlier.Probe.Exists() && visit.AskedAs != r.site.Pages.NameFor(snapshot.URL(row))
+	})
+	if r.site.Gate.HasCredentials {
+		withoutOpenLinks(reused, &r.earlier, &snapshot)
 	}
 	return reused
-}
-
-// withoutOtherNames keeps a run from reusing a page that was fetched in another name than it would be now.
-func withoutOtherNames(reused map[store.Row]*Visit, s *site.Site) {
-	snapshot := s.Snapshot()
-	maps.DeleteFunc(reused, func(row store.Row, visit *Visit) bool {
-		return visit.AskedAs != s.Pages.NameFor(snapshot.URL(row))
-	})
 }
 
 // get runs on a worker.
@@ -210,9 +192,9 @@ func (r *run) get(ctx context.Context, q *request) {
 // walk fetches the frontier, to which a crawl adds as it goes.
 func (r *run) walk(ctx context.Context) {
 	for ctx.Err() == nil && !r.gaveUp {
-		snapshot := r.recorder.site.Snapshot()
+		snapshot := r.site.Snapshot()
 		// With credentials, no link is requested while an earlier page, which may offer to log out, is on its way.
-		maySend := r.pool.isIdle() || !r.recorder.site.Gate.HasCredentials
+		maySend := r.pool.isIdle() || !r.site.Gate.HasCredentials
 		for maySend && len(r.frontier.queue) > 0 && r.pool.hasRoom() {
 			row := r.frontier.pop()
 			r.pool.send(&request{row: row, url: snapshot.URL(row)})
@@ -231,7 +213,7 @@ func (r *run) walk(ctx context.Context) {
 }
 
 func (r *run) total() int {
-	return max(r.frontier.taken, min(len(r.plan.Rows)-r.follower.skips, r.frontier.limit))
+	return max(r.frontier.taken, min(len(r.plan.Rows)-r.skips, r.frontier.limit))
 }
 
 // take records a request and follows its links. It reports false if the request brought nothing.
@@ -240,16 +222,16 @@ func (r *run) take(ctx context.Context, q *request) bool {
 	switch earlier := r.reused[q.row]; {
 	case earlier != nil:
 		inspection = r.replay(q.url, earlier)
-		r.follower.follow(ctx, q.row, inspection)
+		r.follow(ctx, q.row, inspection)
 	case inspection == nil:
 		return false
 	default:
-		links := r.follower.follow(ctx, q.row, inspection)
+		links := r.follow(ctx, q.row, inspection)
 		r.recorder.record(q.row, inspection, links)
 		r.health.see(q.row, &inspection.Visit)
 	}
 	r.done++
-	address := r.recorder.site.Address()
+	address := r.site.Address()
 	hasFailed := inspection.Visit.FinalStatus/100 != 2 && !inspection.Visit.Fault.IsLeftAlone()
 	if r.plan.Crawl && hasFailed && address.SameURL(q.url, address.Home()) {
 		r.missed = r.missed.With(diag.Diagnostic{Code: diag.HomeFailed, Cause: inspection.Visit.Failure()})
@@ -259,7 +241,7 @@ func (r *run) take(ctx context.Context, q *request) bool {
 
 // replay gives a recorded visit back as if it had just been fetched.
 func (r *run) replay(url string, visit *Visit) *Inspection {
-	snapshot := r.recorder.site.Snapshot()
+	snapshot := r.site.Snapshot()
 	urlOf := func(target Target) string { return r.earlier.URLOf(target, &snapshot.Snapshot) }
 	return r.earlier.Unpack(url, visit, urlOf)
 }
@@ -285,14 +267,14 @@ func (r *run) testHost(ctx context.Context) {
 	}
 	r.health.testing.Lock()
 	defer r.health.testing.Unlock()
-	snapshot := r.recorder.site.Snapshot()
+	snapshot := r.site.Snapshot()
 	var answers atomic.Bool
 	var requests sync.WaitGroup
 	asking, stop := context.WithCancel(ctx)
 	defer stop()
 	for _, row := range r.health.witnesses(coming) {
 		requests.Go(func() {
-			visit := &Fetch(asking, r.recorder.site, snapshot.URL(row), page.Head).Visit
+			visit := &Fetch(asking, r.site, snapshot.URL(row), page.Head).Visit
 			if !isRefusal(visit) && visit.Outcome != NotAsked {
 				answers.Store(true)
 				stop()
@@ -301,16 +283,6 @@ func (r *run) testHost(ctx context.Context) {
 	}
 	requests.Wait()
 	r.gaveUp = !answers.Load() && ctx.Err() == nil
-}
-
-func (r *run) findUnreached(ctx context.Context) {
-	if !r.plan.Crawl || r.gaveUp || r.frontier.cut || ctx.Err() != nil {
-		return
-	}
-	unreached := findUnreached(ctx, r.recorder.site, r.recorder.Result())
-	if ctx.Err() == nil {
-		r.recorder.update(func() { r.recorder.result.Unreached = unreached })
-	}
 }
 
 // finish keeps what the workers had already fetched, and records what is left.

@@ -45,23 +45,23 @@ func (u *Unreached) Lists(row store.Row) bool {
 	return found
 }
 
-// findUnreached reads the files of a folder that a whole crawl left aside. For
-// any other source, or if ctx ends, it finds nothing.
-func findUnreached(ctx context.Context, s *site.Site, result Result) Unreached {
-	files := s.Files()
-	if files == nil {
-		return Unreached{}
+// findUnreached reads the files of a folder that a whole crawl left aside. For any other source it finds nothing.
+func (r *run) findUnreached(ctx context.Context) {
+	if !r.plan.Crawl || r.gaveUp || r.frontier.cut || ctx.Err() != nil {
+		return
 	}
-	u := &unreachedSearch{site: s, snapshot: s.Snapshot(), reached: map[string]bool{}}
-	u.noteReached(&result)
-	u.readSitemaps(ctx, files)
-	u.readPages(ctx, files)
-	if ctx.Err() != nil {
-		return Unreached{}
+	result := r.recorder.Result()
+	u := &unreachedSearch{site: r.site, snapshot: r.site.Snapshot(), reached: map[string]bool{}}
+	if files := r.site.Files(); files != nil {
+		u.noteReached(&result)
+		u.readSitemaps(ctx, files)
+		u.readPages(ctx, files)
 	}
 	slices.Sort(u.found.Rows)
 	u.found.Rows = slices.Compact(u.found.Rows)
-	return u.found
+	if ctx.Err() == nil {
+		r.recorder.update(func() { r.recorder.result.Unreached = u.found })
+	}
 }
 
 type unreachedSearch struct {

@@ -189,7 +189,7 @@ func AtDepth(visit crawl.Visit, depth page.Depth) crawl.Visit {
 
 // relatedRows gives rows to the related pages on the site, and keeps the snapshot up to date.
 func (r *Replay) relatedRows(ctx context.Context, snapshot *site.Snapshot, visit *crawl.Visit) (rows []store.Row) {
-	for _, link := range crawl.RelatedTo(snapshot, visit) {
+	for _, link := range crawl.RelatedTo(snapshot, visit.Row, visit) {
 		url := link.URL
 		if !snapshot.Address.IsOwn(url) {
 			continue
