@@ -125,18 +125,6 @@ func (c *Chunk) Extras(i int, yield func(Extra) bool) {
 	}
 }
 
-// record is all that the text holds for a row.
-func (c *Chunk) record(i int) string {
-	e := c.entries[i]
-	end := int(e.start) + int(e.pathLen) + e.stamp.bytes()
-	for c.text[end] != 0 {
-		_, rest := cutField(c.text[end+1:])
-		_, rest = cutField(rest)
-		end = len(c.text) - len(rest)
-	}
-	return c.text[e.start : end+1]
-}
-
 func cutField(record string) (value, rest string) {
 	end := 2 + (int(record[0]) | int(record[1])<<8)
 	return record[2:end], record[end:]
@@ -146,9 +134,10 @@ func cutField(record string) (value, rest string) {
 func (c *Chunk) compact() {
 	var kept strings.Builder
 	entries := slices.Clone(c.entries)
-	for i := range entries {
+	for i, e := range entries {
+		end, _ := e.end(c.text)
 		entries[i].start = uint32(kept.Len())
-		kept.WriteString(c.record(i))
+		kept.WriteString(c.text[e.start:end])
 	}
 	c.text = kept.String()
 	c.entries = entries

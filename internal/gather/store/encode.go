@@ -49,7 +49,7 @@ func Unpack(p Packed, first Row) (*Chunk, error) {
 	for i := range c.entries {
 		shape := p.Shapes[i*shapeSize:]
 		e := entry{start: uint32(at), pathLen: binary.LittleEndian.Uint16(shape), host: shape[2], stamp: stampSize(shape[3])}
-		end, ok := endOfExtras(p.Text, at+int(e.pathLen)+e.stamp.bytes())
+		end, ok := e.end(p.Text)
 		if !ok || int(e.host) >= len(p.Hosts) {
 			return nil, ErrInvalid
 		}
@@ -62,8 +62,9 @@ func Unpack(p Packed, first Row) (*Chunk, error) {
 	return c, nil
 }
 
-// endOfExtras returns the position after the zero byte that ends a record.
-func endOfExtras(text string, at int) (end int, ok bool) {
+// end returns the position after the zero byte that ends the entry's record.
+func (e entry) end(text string) (end int, ok bool) {
+	at := int(e.start) + int(e.pathLen) + e.stamp.bytes()
 	for at < len(text) && text[at] != 0 {
 		if sitemap.ExtraKind(text[at]>>extraFormBits) > sitemap.Alternate {
 			return 0, false

@@ -55,20 +55,12 @@ type relisting struct {
 
 // note records that chunk again names a row that is stored in chunk first.
 func (r *repeats) note(row Row, first, again *Chunk) {
-	if first.place == again.place && first.attempt < again.attempt && !r.wasRelisted(row, again.attempt) {
+	key := relisting{row, again.attempt}
+	if first.place == again.place && first.attempt < again.attempt && !r.relisted[key] {
+		r.relisted[key] = true
 		return
 	}
 	r.add(row, first.place, again.place)
-}
-
-func (r *repeats) wasRelisted(row Row, attempt int) bool {
-	if r.relisted == nil {
-		r.relisted = map[relisting]bool{}
-	}
-	key := relisting{row, attempt}
-	was := r.relisted[key]
-	r.relisted[key] = true
-	return was
 }
 
 func (r *repeats) add(row Row, first, again Place) {

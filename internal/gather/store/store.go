@@ -36,7 +36,7 @@ type Store struct {
 
 // New returns a store that keeps at most maxURLs.
 func New(maxURLs int) *Store {
-	s := &Store{seed: maphash.MakeSeed(), maxURLs: maxURLs}
+	s := &Store{seed: maphash.MakeSeed(), maxURLs: maxURLs, repeats: repeats{relisted: map[relisting]bool{}}}
 	s.index.Reserve(0, 0)
 	return s
 }
