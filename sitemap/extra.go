@@ -48,39 +48,35 @@ func (b *entryBuilder) endExtraValue(field role, value []byte) {
 	if field == tagValue {
 		e.tags++
 	}
-	if flaw := fieldFlaw(field, value); flaw != "" {
-		b.log.report(InvalidExtension, flaw, value)
-	}
+	b.checkField(field, value)
 }
 
-func fieldFlaw(field role, value []byte) string {
-	unless := func(ok bool, flaw string) string {
-		if ok {
-			return ""
+func (b *entryBuilder) checkField(field role, value []byte) {
+	require := func(ok bool, flaw string) {
+		if !ok {
+			b.log.report(InvalidExtension, flaw, value)
 		}
-		return flaw
 	}
 	switch field {
 	case imageLocValue, thumbnailValue, contentLocValue, playerLocValue:
-		return unless(shapeOf(value) == absolute, "an image or video URL is not a full http or https URL")
+		require(shapeOf(value) == absolute, "an image or video URL is not a full http or https URL")
 	case descriptionValue:
-		return unless(utf8.RuneCount(value) <= maxVideoDescription, "a video's description is longer than 2,048 characters")
+		require(utf8.RuneCount(value) <= maxVideoDescription, "a video's description is longer than 2,048 characters")
 	case uploaderValue:
-		return unless(utf8.RuneCount(value) <= maxVideoUploader, "a video's uploader is longer than 255 characters")
+		require(utf8.RuneCount(value) <= maxVideoUploader, "a video's uploader is longer than 255 characters")
 	case durationValue:
-		return unless(isNumberIn(value, 1, maxVideoSeconds), "a video's duration is not from 1 to 28,800 seconds")
+		require(isNumberIn(value, 1, maxVideoSeconds), "a video's duration is not from 1 to 28,800 seconds")
 	case ratingValue:
-		return unless(isNumberIn(value, 0, 5), "a video's rating is not from 0.0 to 5.0")
+		require(isNumberIn(value, 0, 5), "a video's rating is not from 0.0 to 5.0")
 	case yesNoValue:
-		return unless(bytes.EqualFold(value, []byte("yes")) || bytes.EqualFold(value, []byte("no")),
+		require(bytes.EqualFold(value, []byte("yes")) || bytes.EqualFold(value, []byte("no")),
 			"a video's family_friendly, live or requires_subscription is not yes or no")
 	case dateValue:
 		_, ok := ParseDate(value)
-		return unless(ok, "a video or news date is not a W3C date")
+		require(ok, "a video or news date is not a W3C date")
 	case languageValue:
-		return unless(isNewsLanguage(value), "a news language is not an ISO 639 code, zh-cn or zh-tw")
+		require(isNewsLanguage(value), "a news language is not an ISO 639 code, zh-cn or zh-tw")
 	default:
-		return ""
 	}
 }
 

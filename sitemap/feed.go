@@ -116,24 +116,14 @@ func (r *xmlReader) feedRole(parent role, prefix, local []byte) role {
 		return rssEntry
 	case parent == atomRoot && name == "entry":
 		return atomEntry
-	case parent == rssEntry:
-		return r.rssFieldRole(local)
+	case parent == rssEntry && name == "link":
+		return locValue
+	case parent == rssEntry && name == "pubDate":
+		return pubDateValue
+	case parent == rssEntry && name == "guid" && string(r.attributes.get("isPermaLink")) != "false":
+		return guidValue
 	case parent == atomEntry:
 		return atomFieldRoles[string(local)]
-	}
-	return ignored
-}
-
-func (r *xmlReader) rssFieldRole(local []byte) role {
-	switch string(local) {
-	case "link":
-		return locValue
-	case "pubDate":
-		return pubDateValue
-	case "guid":
-		if string(r.attributes.get("isPermaLink")) != "false" {
-			return guidValue
-		}
 	}
 	return ignored
 }
