@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+
+	"robotscope/internal/dev/fixture"
 )
 
 // writeLines writes a large file without holding it.
@@ -22,7 +24,7 @@ func (b *bench) writeLines(name string, count int, line func(w *bufio.Writer, n 
 }
 
 func (b *bench) lists() {
-	words := newVocabulary(latinWord)
+	words := newVocabulary(fixture.Word)
 	rules := write(b.folder+"/list-rules.txt", "User-agent: *\nDisallow: /"+words[0]+"/\n")
 	list := b.writeLines("list.csv", 2**urls+1, func(w *bufio.Writer, n int) {
 		if n == 0 {

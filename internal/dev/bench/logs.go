@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"robotscope/internal/base/text"
+	"robotscope/internal/dev/fixture"
 )
 
 // hit is one line of a made-up log.
@@ -31,7 +32,7 @@ var userAgents = []string{
 // writeLog writes a month of requests for 200,000 URLs, of which a few get most.
 func (b *bench) writeLog(name string, count int, format func(*bufio.Writer, hit)) string {
 	const month, distinct = 30 * 24 * time.Hour, 200_000
-	r, words := rand.New(rand.NewPCG(*seed, 3)), newVocabulary(latinWord)
+	r, words := rand.New(rand.NewPCG(*seed, 3)), newVocabulary(fixture.Word)
 	start := time.Date(2026, time.October, 1, 0, 0, 0, 0, time.UTC)
 	return b.writeLines(name, count, func(w *bufio.Writer, n int) {
 		agent := userAgents[r.IntN(3)]

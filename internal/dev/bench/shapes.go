@@ -36,15 +36,6 @@ func newVocabulary(word func(*rand.Rand) string) vocabulary {
 	return words
 }
 
-func latinWord(r *rand.Rand) string {
-	const consonants, vowels = "bdfghjklmnprstvwz", "aeiou"
-	var word []byte
-	for range 2 + r.IntN(3) {
-		word = append(word, consonants[r.IntN(len(consonants))], vowels[r.IntN(len(vowels))])
-	}
-	return string(word)
-}
-
 func (w vocabulary) at(n int) string { return w[n%len(w)] }
 
 func (w vocabulary) slug(n int) string { return fmt.Sprintf("%s-%s-%d", w.at(n), w.at(n*17/3), n) }
@@ -101,7 +92,7 @@ func lines(count int, line func(n int) string) string {
 func (s shape) size() int { return int(int64(s.urls) * int64(*urls) / 1_000_000) }
 
 func (s shape) generate(origin string, write func(path, content string)) {
-	w := newVocabulary(latinWord)
+	w := newVocabulary(fixture.Word)
 	rules := lines(60, func(n int) string { return "Disallow: /" + w[35+n] + "/" }) + "Disallow: /*?*sort=\n"
 	if s.rules != nil {
 		rules += s.rules(w)
