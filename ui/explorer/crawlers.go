@@ -181,7 +181,7 @@ func (t *crawlersTab) relist() {
 			}
 		}
 		if rows != nil {
-			heading := crawlerRow{purposeRow, purpose, view.Fold{Members: purpose.Members, Visits: purpose.Visits}, ""}
+			heading := crawlerRow{purposeRow, purpose, purpose.Fold, ""}
 			t.rows = append(append(t.rows, heading), rows...)
 		}
 	}

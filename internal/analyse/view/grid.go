@@ -51,12 +51,6 @@ type Crawler struct {
 // Visits is what the logs hold of some crawlers.
 type Visits struct{ Hits, BlockedHits, Bytes int64 }
 
-func (v *Visits) add(more Visits) {
-	v.Hits += more.Hits
-	v.BlockedHits += more.BlockedHits
-	v.Bytes += more.Bytes
-}
-
 // likeness is equal for crawlers that obey the same rules, and for which the same known URLs are blocked.
 type likeness struct {
 	access   robots.Access
@@ -89,12 +83,18 @@ type Fold struct {
 	Visits
 }
 
+func (f *Fold) add(c *Crawler) {
+	f.Members = append(f.Members, c)
+	f.Hits += c.Hits
+	f.BlockedHits += c.BlockedHits
+	f.Bytes += c.Bytes
+}
+
 // PurposeFolds is the crawlers that share a purpose.
 type PurposeFolds struct {
 	Purpose robots.Purpose
 	Folds   []Fold
-	Members []*Crawler // of all the folds
-	Visits
+	Fold    // all the folds together
 }
 
 // AgentsOf lists the agents of some crawlers.
@@ -286,10 +286,8 @@ func (g *Grid) fold() {
 				positions[c.likeness] = at
 				p.Folds = append(p.Folds, Fold{})
 			}
-			p.Folds[at].Members = append(p.Folds[at].Members, c)
-			p.Folds[at].add(c.Visits)
-			p.Members = append(p.Members, c)
-			p.add(c.Visits)
+			p.Folds[at].add(c)
+			p.add(c)
 		}
 		if p.Members != nil {
 			g.Purposes = append(g.Purposes, p)
