@@ -134,16 +134,15 @@ func writeSitemapFile(w io.Writer, root string, gaps []string, entries *bytes.Bu
 // commentLines keeps out of a comment the two hyphens and the characters that XML forbids there.
 func commentLines(lines []string) string {
 	const longest = 300
+	isForbidden := func(r rune) bool { return r == '\uFFFE' || r == '\uFFFF' }
 	var comment []rune
 	for _, line := range lines {
-		letters := []rune(text.Safe(line))
+		letters := slices.DeleteFunc([]rune(text.Safe(line)), isForbidden)
 		for i, r := range letters[:min(len(letters), longest)] {
 			if r == '-' && i > 0 && letters[i-1] == '-' {
 				r = '\u2010' // looks the same
 			}
-			if r != '\uFFFE' && r != '\uFFFF' {
-				comment = append(comment, r)
-			}
+			comment = append(comment, r)
 		}
 		comment = append(comment, '\n')
 	}

@@ -41,7 +41,7 @@ func TestASitemapHoldsOnlyWhatTheProtocolAllows(t *testing.T) {
 		}
 	}
 	var out bytes.Buffer
-	if err := s.Finish(&out, []string{"try --max-urls --->\x00"}); err != nil {
+	if err := s.Finish(&out, []string{"try --max-urls --->\x00", "/a-\uFFFF-b"}); err != nil {
 		t.Fatal(err)
 	}
 	want := "[{https://a.example/a?x=1&y=%3C2%3E 2026-01-02} " +
