@@ -41,6 +41,7 @@ func currentVersion() string {
 
 // Main runs the command that the process was started with, and returns its exit code.
 func Main() int {
+	defer output.Abandon() // the user may leave the explorer during an export
 	limitGarbage()
 	ctx, interrupt := context.WithCancel(context.Background())
 	defer interrupt()

@@ -21,9 +21,7 @@ import (
 type exportURLs struct{ listing *view.Listing }
 
 func (r exportURLs) do(s *session) tea.Cmd {
-	write := func(w io.Writer, format table.Format) error {
-		return report.ExportPages(w, format, r.listing.View, r.listing.Rows())
-	}
+	write := func(w *table.Writer) error { return report.ExportPages(w, r.listing.View, r.listing.Rows()) }
 	return s.export(write, widget.SavePrompt{
 		Heading: "Export " + text.Count(r.listing.Len(), "URL"), Name: "urls.csv",
 		Advice: "The ending picks the format: .csv, .xlsx, .jsonl, .txt, or .xml for a sitemap.",
@@ -34,12 +32,12 @@ func (r exportURLs) do(s *session) tea.Cmd {
 type exportAudit struct{ answer study.Answer }
 
 func (r exportAudit) do(s *session) tea.Cmd {
-	write := func(w io.Writer, format table.Format) error {
+	write := func(w *table.Writer) error {
 		finished, err := r.answer.Finished(s.ctx, s.auditOptions)
 		if err != nil {
 			return err
 		}
-		return report.AuditOf(finished, s.site.Now()).Export(s.ctx, w, format)
+		return report.AuditOf(finished, s.site.Now()).Export(s.ctx, w)
 	}
 	return s.export(write, widget.SavePrompt{
 		Heading: "Export the audit", Name: "audit.html",
@@ -48,10 +46,20 @@ func (r exportAudit) do(s *session) tea.Cmd {
 }
 
 // export says before and after an export if it is incomplete, as a plain table has no place for that.
-func (s *session) export(write func(io.Writer, table.Format) error, prompt widget.SavePrompt) tea.Cmd {
+func (s *session) export(write func(*table.Writer) error, prompt widget.SavePrompt) tea.Cmd {
 	usual := table.FormatOf(prompt.Name, table.Text)
+	prompt.Started = func() tea.Cmd {
+		s.exporting.Store(new(table.Writer))
+		return s.tick()
+	}
 	prompt.Save = func(name string) error {
-		return output.WriteFile(name, func(w io.Writer) error { return write(w, table.FormatOf(name, usual)) })
+		defer s.exporting.Store(nil)
+		return output.WriteFile(name, func(file io.Writer) error {
+			w := table.NewWriter(file, table.FormatOf(name, usual))
+			defer w.Close()
+			s.exporting.Store(w)
+			return write(w)
+		})
 	}
 	prompt.Check = refusing(s.inputs)
 	if why := whyIncomplete(s.state()); why != "" {

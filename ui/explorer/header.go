@@ -96,7 +96,12 @@ func (e *explorer) Activity() string {
 	}
 	s, logs := e.session, &e.session.site.Logs.Progress
 	stop := s.Muted("  c stops")
-	switch probe := s.probeState(); {
+	switch probe, export := s.probeState(), s.exporting.Load(); {
+	case export != nil:
+		if done, total := export.Progress(); total > 0 {
+			return s.Info("Writing the workbook: " + text.Number(done) + " of " + text.Count(total, "row"))
+		}
+		return s.Info("Writing the export.")
 	case probe.isRunning:
 		return s.Info("Probing the server: "+text.Number(probe.done)+" of "+text.Number(probe.total)) + stop
 	case !s.refreshing.Result.view.Loaded && logs.Bytes.Load() > 0:

@@ -46,6 +46,8 @@ func (s *session) leaveCheck(next widget.Outcome) tea.Cmd {
 	leave := widget.Choice{Keys: "y", Label: "leave", Do: next}
 	save := widget.Choice{Keys: "w", Label: "save the site, then leave", Do: widget.Then(func() { s.saveSite(next) })}
 	switch {
+	case s.exporting.Load() != nil:
+		s.AskToLeave("An export is being written", "If you leave now, its file is not made.", leave)
 	case s.check.run != nil && s.saver.isSaving():
 		question := "Leaving stops the page check. What it has found is saved in " + s.saver.path +
 			". To go on later, start robotscope with --save and --resume."

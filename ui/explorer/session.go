@@ -3,11 +3,13 @@ package explorer
 import (
 	"context"
 	"slices"
+	"sync/atomic"
 
 	tea "charm.land/bubbletea/v2"
 
 	"robotscope/internal/analyse/audit"
 	"robotscope/internal/gather/site"
+	"robotscope/internal/present/table"
 	"robotscope/internal/present/term"
 	"robotscope/internal/study"
 	"robotscope/internal/study/guard"
@@ -32,7 +34,8 @@ type session struct {
 	draft       *workingDraft
 	check       checker
 	probing     widget.Task
-	stopLoading context.CancelFunc // once the site has loaded, it ends the probe that --probe began
+	stopLoading context.CancelFunc           // once the site has loaded, it ends the probe that --probe began
+	exporting   atomic.Pointer[table.Writer] // nil unless an export is being written
 	saver       siteSaver
 	nav         *navigator
 

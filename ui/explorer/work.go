@@ -54,12 +54,12 @@ func (s *session) watch() tea.Cmd {
 	})
 }
 
-// tick draws the progress of reading logs or of a probe, which bring little news until they end.
+// tick draws the progress of reading logs, a probe or an export, which bring little news until they end.
 func (s *session) tick() tea.Cmd {
 	const frameTime = 200 * time.Millisecond
 	options := &s.site.Config.Options
 	isLoading := !s.refreshing.Result.view.Loaded && (options.Logs.Files != nil || options.ProbeAs != nil)
-	if !isLoading && !s.probeState().isRunning {
+	if !isLoading && !s.probeState().isRunning && s.exporting.Load() == nil {
 		return nil
 	}
 	return s.ticking.Start(s.ctx, func(ctx context.Context) widget.Outcome {

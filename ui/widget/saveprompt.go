@@ -20,7 +20,8 @@ type SavePrompt struct {
 	// InPlace, if it is set, takes over the saving under the name that was offered.
 	InPlace Outcome
 	// Check may refuse a name that exists. Otherwise the user is asked.
-	Check func(name string) error
+	Check   func(name string) error
+	Started Outcome // just before Save; may be nil
 	// Save runs in the background. If it fails, the prompt comes back.
 	Save  func(name string) error
 	Saved func(name string) tea.Cmd // may be nil
@@ -88,17 +89,19 @@ func (d *saveDialog) Bindings() []Binding {
 
 func (d *saveDialog) submit() tea.Cmd {
 	name := text.ExpandHome(text.Unquote(d.name.Value()))
-	save := func() tea.Msg {
-		err := d.Save(name)
-		return Outcome(func() tea.Cmd { return d.finish(name, err) })
-	}
+	save := Outcome(func() tea.Cmd {
+		return tea.Batch(d.Started.Run(), func() tea.Msg {
+			err := d.Save(name)
+			return Outcome(func() tea.Cmd { return d.finish(name, err) })
+		})
+	})
 	d.screen.Pop()
 	if d.InPlace != nil && name == d.Name {
 		return d.InPlace()
 	}
 	return func() tea.Msg {
 		if _, err := os.Lstat(name); err != nil {
-			return save()
+			return save
 		}
 		if err := d.Check(name); err != nil {
 			return Outcome(func() tea.Cmd { return d.finish(name, err) })
@@ -107,10 +110,10 @@ func (d *saveDialog) submit() tea.Cmd {
 	}
 }
 
-func (d *saveDialog) askToOverwrite(name string, save tea.Cmd) {
+func (d *saveDialog) askToOverwrite(name string, save Outcome) {
 	overwrite := Choice{"y", "overwrite", func() tea.Cmd {
 		d.screen.Pop()
-		return save
+		return save()
 	}}
 	d.screen.Push(d)
 	d.screen.Choose("The file exists", "Overwrite "+name+"?", "choose another name", overwrite)

@@ -77,3 +77,15 @@ func TestWhatCannotBeWrittenIsRefusedAtOnce(t *testing.T) {
 	}
 	expectFolder(t, readOnly, "old", 1)
 }
+
+func TestAbandonRemovesTheTemporaryFilesOfALibrary(t *testing.T) {
+	t.Setenv("TMPDIR", t.TempDir())
+	folder, _ := TempFolder()
+	if err := os.WriteFile(filepath.Join(folder, "rows"), nil, 0o600); err != nil || folder == "" {
+		t.Fatalf("cannot write in %q: %v", folder, err)
+	}
+	Abandon()
+	if _, err := os.Stat(folder); !os.IsNotExist(err) {
+		t.Errorf("the folder is still there: %v", err)
+	}
+}

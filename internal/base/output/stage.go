@@ -57,9 +57,26 @@ func (s *stagedFile) discard() {
 	}
 }
 
+// folders holds each of TempFolder's, for Abandon.
+var folders sync.Map
+
+// TempFolder makes a folder for the temporary files of a library.
+// If that fails, the name is "", so that a library which needs none can go on.
+func TempFolder() (name string, remove func()) {
+	name, _ = os.MkdirTemp("", "robotscope-")
+	folders.Store(name, true)
+	return name, func() {
+		folders.Delete(name)
+		_ = os.RemoveAll(name)
+	}
+}
+
 // Abandon removes every unfinished file. It is for a program that must end at once.
 func Abandon() {
 	for staged := range unfinished.Range {
 		staged.(*stagedFile).discard()
+	}
+	for name := range folders.Range {
+		_ = os.RemoveAll(name.(string))
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io"
 	"strings"
 	"time"
 
@@ -44,9 +43,7 @@ type markedFinding struct {
 }
 
 // Export writes the audit as one file.
-func (a Audit) Export(ctx context.Context, out io.Writer, format table.Format) error {
-	w := table.NewWriter(out, format)
-	defer w.Close()
+func (a Audit) Export(ctx context.Context, w *table.Writer) error {
 	if err := a.Write(ctx, w); err != nil {
 		return err
 	}

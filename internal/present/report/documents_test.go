@@ -96,7 +96,7 @@ func TestEveryFormOfAnAuditHasEveryFinding(t *testing.T) {
 			expectAll(t, form, f.Check.ID)
 		}
 	}
-	st.Expect(t, "an audit as a sitemap", a.Export(t.Context(), io.Discard, table.Sitemap), ErrNotForAudit)
+	st.Expect(t, "an audit as a sitemap", a.Export(t.Context(), table.NewWriter(io.Discard, table.Sitemap)), ErrNotForAudit)
 }
 
 func TestAComparisonSaysTheSameInEveryForm(t *testing.T) {
@@ -159,9 +159,10 @@ func TestPagesAreExportedAsATableOrASitemap(t *testing.T) {
 	picked := l.Plan(t, false).Rows[1:2]
 	for format, want := range map[table.Format]string{table.CSV: "/shop/a,true,0,", table.Sitemap: "/shop/a</loc>"} {
 		var out strings.Builder
-		st.Expect(t, "the error", ExportPages(&out, format, l.View, picked), nil)
+		st.Expect(t, "the error", ExportPages(table.NewWriter(&out, format), l.View, picked), nil)
 		expectAll(t, out.String(), want)
 	}
-	st.Expect(t, "pages as HTML", ExportPages(io.Discard, table.HTML, l.View, picked), ErrNotForPages)
-	st.Expect(t, "pages as Markdown", ExportPages(io.Discard, table.Markdown, l.View, picked), ErrNotForPages)
+	for _, format := range []table.Format{table.HTML, table.Markdown} {
+		st.Expect(t, "pages as a document", ExportPages(table.NewWriter(io.Discard, format), l.View, picked), ErrNotForPages)
+	}
 }

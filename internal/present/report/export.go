@@ -2,7 +2,6 @@ package report
 
 import (
 	"errors"
-	"io"
 
 	"robotscope/internal/analyse/view"
 	"robotscope/internal/analyse/words"
@@ -19,9 +18,9 @@ var errTooManyForOneFile = errors.New("these URLs do not fit in one sitemap (50,
 	"the command robotscope urls with --format sitemap and -o FILE writes an index of several")
 
 // ExportPages writes some rows of a view as one file. A workbook and a sitemap say what the view is missing.
-func ExportPages(w io.Writer, format table.Format, v *view.View, picked []store.Row) error {
+func ExportPages(w *table.Writer, v *view.View, picked []store.Row) error {
 	gaps := words.Diagnostics(view.Gaps(v))
-	switch format {
+	switch w.Format {
 	case table.HTML, table.Markdown:
 		return ErrNotForPages
 	case table.Sitemap:
@@ -35,11 +34,9 @@ func ExportPages(w io.Writer, format table.Format, v *view.View, picked []store.
 		}
 		return sitemap.Finish(w, append(gaps, sitemap.Gaps()...))
 	default:
-		out := table.NewWriter(w, format)
-		defer out.Close()
-		if err := rows.WritePages(out, rows.FieldsOf(v), view.Batches(v, picked)); err != nil {
+		if err := rows.WritePages(w, rows.FieldsOf(v), view.Batches(v, picked)); err != nil {
 			return err
 		}
-		return out.Finish(gaps)
+		return w.Finish(gaps)
 	}
 }

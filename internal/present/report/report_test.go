@@ -23,7 +23,8 @@ func TestTheAuditPageKeepsASitesTextAsText(t *testing.T) {
 	}), site.Config{}).View
 	result, _ := audit.Run(t.Context(), v)
 	var page strings.Builder
-	if err := (Audit{View: v, Report: result, Now: time.Now()}).Export(t.Context(), &page, table.HTML); err != nil {
+	a := Audit{View: v, Report: result, Now: time.Now()}
+	if err := a.Export(t.Context(), table.NewWriter(&page, table.HTML)); err != nil {
 		t.Fatal(err)
 	}
 	document, _ := goquery.NewDocumentFromReader(strings.NewReader(page.String()))

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"robotscope/internal/base/output"
+
 	"github.com/klauspost/compress/zip"
 	"github.com/xuri/excelize/v2"
 )
@@ -15,6 +17,7 @@ import (
 // workbook is an .xlsx file in the making.
 type workbook struct {
 	file          *excelize.File // nil until the first sheet
+	removeFolder  func()         // of its temporary files
 	bold, wrapped int            // styles
 	rowsPerSheet  int
 	names         []string
@@ -26,7 +29,9 @@ func (b *workbook) open() error {
 		return nil
 	}
 	// The standard library's compression would take as long as all the rest.
-	b.file = excelize.NewFile().SetZipWriter(func(w io.Writer) excelize.ZipWriter { return zip.NewWriter(w) })
+	var options excelize.Options
+	options.TmpDir, b.removeFolder = output.TempFolder()
+	b.file = excelize.NewFile(options).SetZipWriter(func(w io.Writer) excelize.ZipWriter { return zip.NewWriter(w) })
 	var boldErr, wrappedErr error
 	b.bold, boldErr = b.file.NewStyle(&excelize.Style{Font: &excelize.Font{Bold: true, Family: "Calibri", Size: 11}})
 	wrapping := &excelize.Alignment{WrapText: true, Horizontal: "left", Vertical: "top"}

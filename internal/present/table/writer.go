@@ -74,6 +74,7 @@ func (w *Writer) Close() {
 	w.appended.close()
 	if w.book.file != nil {
 		_ = w.book.file.Close()
+		w.book.removeFolder()
 		w.book.file = nil
 	}
 }
