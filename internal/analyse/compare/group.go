@@ -3,7 +3,6 @@ package compare
 import (
 	"cmp"
 	"iter"
-	"maps"
 	"slices"
 	"strings"
 
@@ -42,11 +41,17 @@ func (g *Group) join(pieces []*Group) {
 	var rows [][]rowPair
 	for _, piece := range pieces {
 		rows = append(rows, piece.rows)
-		for _, section := range slices.Sorted(maps.Keys(piece.sections)) {
-			g.addFolder(*piece.sections[section])
+		for _, folder := range piece.sections {
+			g.addFolder(*folder)
 		}
 	}
 	g.rows = slices.Concat(rows...)
+	if len(g.sections) == mostSections { // a piece may have had no room for a section that another has
+		g.Spread = Spread{}
+		for change := range g.Changes(0, g.Len()) {
+			g.count(change.After.page.Path)
+		}
+	}
 }
 
 // Len is the number of pages.

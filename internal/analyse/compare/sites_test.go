@@ -91,3 +91,13 @@ func TestPagesOfOtherOriginsArePairedByName(t *testing.T) {
 	}
 	st.Expect(t, "changes", fmt.Sprint(got), "[removed https://a.example/1 added https://b.example/1]")
 }
+
+func TestAFolderIsCountedWholeAmongManyTopFolders(t *testing.T) {
+	paths := []string{"/shop/a", "/shop/b"}
+	for i := range 45_000 {
+		paths = append(paths, fmt.Sprintf("/post-%d/", i))
+	}
+	before := served(t, fixture.Files{"/sitemap.xml": fixture.URLSet("/")})
+	after := served(t, fixture.Files{"/sitemap.xml": fixture.URLSet(append(paths, "/shop/c", "/")...)})
+	st.Expect(t, "folders", fmt.Sprint(against(t, before, after).Groups[0].Folders()), "[{/shop/ 3}]")
+}
