@@ -10,6 +10,7 @@ import (
 	"net/netip"
 	"net/url"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -164,5 +165,16 @@ func TestVerifyKeepsListsForADayAndAccusesNobodyWithoutOne(t *testing.T) {
 	}
 	if served.Load() != 1 {
 		t.Errorf("the list was fetched %d times", served.Load())
+	}
+}
+
+func TestTheChartOfSectionsCountsNoURLThatOnlyLogsName(t *testing.T) {
+	t.Parallel()
+	url := fixture.Serve(t, fixture.Files{"/": article("Home", "", "/a/x"), "/a/x": article("X", "")}).URL
+	log := fixture.File(t, "access.log", logLine("Googlebot/2.1", "/a/gone")+logLine("Googlebot/2.1", "/a/lost"))
+	page := run(t.Context(), "audit", url, "--crawl", "--log", log, "--format", "html").stdout
+	count := regexp.MustCompile(`(?s)>/a/</td>.*?"number">(\d+)`).FindStringSubmatch(page)
+	if count == nil || count[1] != "1" {
+		t.Errorf("got %q, want 1 page under /a/", count)
 	}
 }

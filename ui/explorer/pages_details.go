@@ -70,6 +70,10 @@ func (s *state) describeFolder(folder view.FolderInfo, width int) []string {
 	add(folder.Indexable.Allowed, "indexable")
 	add(folder.Indexable.Blocked, "not indexable")
 	add(folder.Indexable.Unknown, "unknown")
-	add(folder.Total()-folder.Indexable.Total(), "feeds or files")
+	others := "feeds or files"
+	if s.view.Traffic != nil {
+		others = "feeds, files or only in the logs"
+	}
+	add(folder.Total()-folder.Indexable.Total(), others)
 	return append(lines, term.Wrap(strings.Join(totals, ", "), width)...)
 }

@@ -1,10 +1,8 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"regexp"
@@ -12,8 +10,6 @@ import (
 	"strconv"
 	"strings"
 	"time"
-
-	"github.com/creack/pty"
 
 	"robotscope/internal/analyse/view"
 	"robotscope/internal/base/text"
@@ -141,18 +137,12 @@ func (b *bench) crawlInExplorer(args ...string) func() {
 func (b *bench) explorer() {
 	const idle = 5 * time.Second
 	program := exec.Command(b.binary, b.large().url)
-	program.Env = append(os.Environ(), "TERM=xterm-256color")
-	terminal := must(pty.StartWithSize(program, &pty.Winsize{Cols: 160, Rows: 45}))
-	waitFor := func(text string) {
-		var screen []byte
-		for buffer := make([]byte, 1<<16); !bytes.Contains(screen, []byte(text)); {
-			screen = append(screen, buffer[:must(terminal.Read(buffer))]...)
-		}
-	}
-	waitFor(" listed pages")
-	must(terminal.WriteString("4?sort by url\r"))
-	waitFor("by URL")
-	go func() { _, _ = io.Copy(io.Discard, terminal) }()
+	terminal := must(e2e.Start(program, 160, 45, false))
+	defer terminal.Wait()
+	defer terminal.Kill()
+	check(terminal.WaitFor(" listed pages"))
+	check(terminal.Type("4?sort by url\r"))
+	check(terminal.WaitFor("by URL"))
 	time.Sleep(2 * time.Second)
 	process := fmt.Sprintf("/proc/%d/", program.Process.Pid)
 	worked := func() time.Duration {
@@ -166,6 +156,4 @@ func (b *bench) explorer() {
 	peak := megabytes(must(strconv.Atoi(status[slices.Index(status, "VmHWM:")+1]))) * 1024 / 1e6
 	row("Memory at its peak, with a sort", peak, "limit", 150, 1)
 	row("… its CPU time when idle", spent, "the time that passed", idle, 0.005)
-	must(terminal.WriteString("q"))
-	check(program.Wait())
 }

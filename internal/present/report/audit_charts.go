@@ -3,7 +3,6 @@ package report
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"robotscope/internal/analyse/view"
 	"robotscope/internal/base/text"
@@ -12,7 +11,6 @@ import (
 	doc "robotscope/internal/present/document"
 	"robotscope/internal/present/explain"
 	"robotscope/internal/present/term"
-	"robotscope/robots"
 )
 
 // chartColumns are those of a doc.Chart.
@@ -158,26 +156,14 @@ func depthChart(v *view.View) doc.Blocks {
 
 func sectionChart(listing *view.Listing) doc.Blocks {
 	const mostSections = 12
-	v := listing.View
-	sections := listing.Sections(mostSections)
-	isChecked := len(v.Crawl.Visits) > 0
+	isChecked := len(listing.View.Crawl.Visits) > 0
 	var bars []chartBar
-	for _, section := range sections {
+	for _, section := range listing.Sections(mostSections) {
 		tally := section.Tally
 		if isChecked {
-			tally = site.Tally{Blocked: tally.Blocked, Unknown: tally.Allowed + tally.Unknown}
+			tally = section.Indexable
 		}
 		bars = append(bars, chartBar{section.Origin + section.Path, tally})
-	}
-	for p := range v.PagesAt(v.Visited()) {
-		origin, path := v.OriginName(p.Origin), robots.Path(p.Path)
-		at := slices.IndexFunc(sections, func(s view.FolderInfo) bool {
-			return s.Origin == origin && strings.HasPrefix(path, s.Path)
-		})
-		if at >= 0 && p.Verdict.Allowed() != site.No {
-			bars[at].Unknown--
-			p.CountIn(&bars[at].Tally)
-		}
 	}
 	return chart(bars, isChecked)
 }
