@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"regexp"
@@ -146,4 +147,19 @@ func TestAnnotationsNameTheirSiteAndWhatWasNotSeen(t *testing.T) {
 	got := run(t.Context(), "audit", "--sites", list, "--crawl", "--format", "github")
 	expectAllIn(t, got.stdout, "file=dist/a.html,title=./dist%3A ",
 		"::warning title=The result is incomplete::1 of 2 sites")
+}
+
+func TestEachEntryOfALongListOfAcceptancesCounts(t *testing.T) {
+	settings := "crawl = true\n"
+	for n := range 60 {
+		settings += fmt.Sprintf("[[accept]]\ncheck = 'link-broken'\nurl = '/old/%d$'\nreason = 'Deleted'\n", n)
+	}
+	inRepository(t, settings, "/old/24", "/old/25", "/old/59", "/old/60")
+	got := run(t.Context(), "audit", "dist", "--each-url")
+	if strings.Count(got.stdout, "link-broken") != 1 || !strings.Contains(got.stdout, "/old/60") {
+		t.Errorf("got %s", got.stdout)
+	}
+	if strings.Contains(got.stderr, "/old/25$") || !strings.Contains(got.stderr, "/old/26$") {
+		t.Errorf("got %s", got.stderr)
+	}
 }

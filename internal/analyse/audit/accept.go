@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"robotscope/internal/base/text"
+	"robotscope/internal/base/urltext"
 	"robotscope/internal/gather/site"
 	"robotscope/internal/gather/store"
 	"robotscope/internal/input/settings"
@@ -17,7 +18,12 @@ type acceptor struct {
 	list     []settings.Acceptance
 	patterns []site.Exclusion
 	isUsed   []bool
+	// batches has the patterns of each batchSize entries in one, so that a URL passes over most of a long list.
+	batches []site.Exclusion
 }
+
+// batchSize keeps the longest patterns together within what is read of a robots.txt.
+const batchSize = 25
 
 func newAcceptor(list []settings.Acceptance) (*acceptor, error) {
 	a := &acceptor{list: list, patterns: make([]site.Exclusion, len(list)), isUsed: make([]bool, len(list))}
@@ -34,15 +40,30 @@ func newAcceptor(list []settings.Acceptance) (*acceptor, error) {
 				accepted.URL)
 		}
 	}
+	for batch := range slices.Chunk(list, batchSize) {
+		var patterns []string
+		for _, accepted := range batch {
+			patterns = append(patterns, cmp.Or(accepted.URL, "*"))
+		}
+		all, _ := site.NewExclusion(patterns) // each has passed alone
+		a.batches = append(a.batches, all)
+	}
 	return a, nil
 }
 
 // takes reports whether a check's finding on a URL is accepted. The URL is "" for one on robots.txt itself.
 func (a *acceptor) takes(check, url string) (isTaken bool) {
-	for i, accepted := range a.list {
-		isNamed := url == "" && accepted.URL == "/robots.txt" || url != "" && a.patterns[i].Has(url)
-		if accepted.Check == check && (accepted.URL == "" || isNamed) {
-			a.isUsed[i], isTaken = true, true
+	path := urltext.Rest(url)
+	for n, batch := range a.batches {
+		if url != "" && !batch.Has(path) {
+			continue
+		}
+		for i := n * batchSize; i < min((n+1)*batchSize, len(a.list)); i++ {
+			accepted := &a.list[i]
+			isNamed := url == "" && accepted.URL == "/robots.txt" || url != "" && a.patterns[i].Has(path)
+			if accepted.Check == check && (accepted.URL == "" || isNamed) {
+				a.isUsed[i], isTaken = true, true
+			}
 		}
 	}
 	return isTaken

@@ -19,16 +19,25 @@ var (
 		`(page|file|product|item|article|post|content|document|resource|url) (you .{0,25} )?` +
 		`((was )?not found|(does not|doesn.t|no longer) exists?|(could not|couldn.t|cannot|can.t) be found|` +
 		`(is )?no longer available)$|^(we )?(could not|couldn.t|cannot|can.t) find (the|this|that) page`)
-	// errorNoise stands around the message, and titleParts between it and the site's name.
+	// errorNoise stands around the message.
 	errorNoise = pattern(`\b(404|410|error|erreur|fehler|http|w?h?oops|sorry)\b|[!.,()]`)
-	titleParts = "|-–—·•:»«/"
 )
+
+// partsTitle is true for what stands between the message and the site's name.
+func partsTitle(r rune) bool {
+	switch r {
+	case '|', '-', '–', '—', '·', '•', ':', '»', '«', '/':
+		return true
+	default:
+		return false
+	}
+}
 
 // IsErrorTitle reports whether a title says that the page is missing.
 // It looks at whole parts of the title, since an article may be about error pages.
 func IsErrorTitle(title string) bool {
 	title = strings.ToLower(title)
-	parts := strings.FieldsFunc(title, func(r rune) bool { return strings.ContainsRune(titleParts, r) })
+	parts := strings.FieldsFunc(title, partsTitle)
 	for _, part := range parts {
 		hasStatus := strings.Contains(part, "404")
 		isEnglish := slices.ContainsFunc([]string{"found", "find", "exist", "longer"}, func(word string) bool {
