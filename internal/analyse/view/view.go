@@ -234,18 +234,22 @@ func (v *View) Filter(ctx context.Context, f Filter) ([]store.Row, error) {
 }
 
 func (v *View) selectBy(ctx context.Context, newTest func() func(*Page) bool) ([]store.Row, error) {
-	parts := make([][]store.Row, len(v.Chunks()))
+	const mostParts = 2048 // a site may have 50,000 small chunks
+	size := len(v.Chunks())/mostParts + 1
+	parts := make([][]store.Row, (len(v.Chunks())+size-1)/size)
 	err := InParallel(ctx, len(parts), func() func(int) {
 		p, keep := &Page{view: v}, newTest()
 		var rows []store.Row
 		return func(i int) {
 			rows = rows[:0]
-			p.scan(i, func(p *Page) bool {
-				if keep(p) {
-					rows = append(rows, p.Row)
-				}
-				return true
-			})
+			for chunk := i * size; chunk < min((i+1)*size, len(v.Chunks())); chunk++ {
+				p.scan(chunk, func(p *Page) bool {
+					if keep(p) {
+						rows = append(rows, p.Row)
+					}
+					return true
+				})
+			}
 			parts[i] = slices.Clone(rows)
 		}
 	})

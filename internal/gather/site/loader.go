@@ -16,17 +16,21 @@ import (
 type loader struct {
 	site    *Site
 	queue   *queue
-	seen    map[string]int // the position of each file, by urlKey
-	done    map[string]bool
-	stopped bool // the store is full
-	pages   int  // in the page lists that have been committed
-	files   int  // and how many lists those were
+	seen    map[string]seenFile // by urlKey
+	stopped bool                // the store is full
+	pages   int                 // in the page lists that have been committed
+	files   int                 // and how many lists those were
+}
+
+type seenFile struct {
+	position int
+	isBegun  bool
 }
 
 func newLoader(s *Site) *loader {
 	return &loader{
 		site: s, queue: newQueue(s.Config.Network.StallTimeout),
-		seen: map[string]int{}, done: map[string]bool{},
+		seen: map[string]seenFile{},
 	}
 }
 
@@ -63,7 +67,8 @@ func (l *loader) run(ctx context.Context) bool {
 func (l *loader) enqueue(j *job) {
 	j.position = l.site.state.addSitemap(j.file)
 	if j.file.State == Waiting {
-		l.seen[urlKey(j.file.URL)] = j.position
+		key := urlKey(j.file.URL)
+		l.seen[key] = seenFile{j.position, l.seen[key].isBegun}
 		l.queue.add(j)
 	}
 }
@@ -115,11 +120,12 @@ func (l *loader) commit(ctx context.Context, taken progress) {
 // begin notes where a file's redirects led, so that no file counts twice.
 func (l *loader) begin(j *job, finalKey string) {
 	j.begun = true
-	j.repeated = l.done[finalKey]
-	l.done[finalKey] = true
-	if _, known := l.seen[finalKey]; !known {
-		l.seen[finalKey] = j.position
+	first, known := l.seen[finalKey]
+	if !known {
+		first.position = j.position
 	}
+	j.repeated, first.isBegun = first.isBegun, true
+	l.seen[finalKey] = first
 }
 
 func (l *loader) finish(j *job) {
@@ -129,7 +135,7 @@ func (l *loader) finish(j *job) {
 		file.End(Repeated, diag.Cause{})
 		file.Result = sitemap.Result{}
 		file.Pages = 0
-		if l.isAncestor(l.seen[urlKey(j.final)], file.Parent) {
+		if l.isAncestor(l.seen[urlKey(j.final)].position, file.Parent) {
 			file.End(Looped, diag.Cause{Kind: diag.IndexLoop})
 		}
 	} else if file.Format == sitemap.Index {
@@ -170,7 +176,7 @@ func (l *loader) addChild(index *job, listed string) (position int, ok bool) {
 	child := &job{file: &Sitemap{URL: url, Via: InIndex, Parent: index.position, Depth: index.file.Depth + 1}}
 	earlier, known := l.seen[urlKey(url)]
 	switch snapshot := l.site.Snapshot(); {
-	case known && !l.isAncestor(earlier, index.position):
+	case known && !l.isAncestor(earlier.position, index.position):
 		return 0, false
 	case snapshot.Sitemaps() >= MaxSitemaps:
 		l.site.state.report(diag.Diagnostic{Code: diag.SitemapLimit, Count: MaxSitemaps})
