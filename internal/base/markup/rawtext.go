@@ -57,5 +57,6 @@ func rawTextLength(text []byte, element atom.Atom) int {
 }
 
 func startsWithName(text []byte, name string) bool {
-	return len(text) > len(name) && classes[text[len(name)]]&endsName != 0 && bytes.EqualFold(text[:len(name)], []byte(name))
+	return len(text) > len(name) && classes[text[len(name)]]&endsName != 0 &&
+		bytes.EqualFold(text[:len(name)], []byte(name))
 }

@@ -96,7 +96,8 @@ func TestEveryFormOfAnAuditHasEveryFinding(t *testing.T) {
 			expectAll(t, form, f.Check.ID)
 		}
 	}
-	st.Expect(t, "an audit as a sitemap", a.Export(t.Context(), table.NewWriter(io.Discard, table.Sitemap)), ErrNotForAudit)
+	sitemap := table.NewWriter(io.Discard, table.Sitemap)
+	st.Expect(t, "an audit as a sitemap", a.Export(t.Context(), sitemap), ErrNotForAudit)
 }
 
 func TestAComparisonSaysTheSameInEveryForm(t *testing.T) {
