@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"robotscope/internal/base/eight"
 	"robotscope/internal/base/text"
 	"robotscope/internal/base/urltext"
 	"robotscope/internal/gather/site"
@@ -117,14 +118,12 @@ func containing(value string) test {
 
 // appendFolded appends a URL as people read it, in lower case.
 func appendFolded(dst []byte, url string) []byte {
+	if eight.AreWithin(url, '&', '~') && !eight.AnyWithin(url, 'A', 'Z') { // so it has no escape either
+		return append(dst, url...)
+	}
 	start := len(dst)
 	dst = text.AppendReadable(dst, url)
-	end := len(dst)
-	isFolded := !slices.ContainsFunc(dst[start:], func(c byte) bool { return c >= 0x80 || 'A' <= c && c <= 'Z' })
-	if isFolded && strings.IndexByte(url, '%') < 0 {
-		return dst
-	}
-	return append(dst[:start], bytes.ReplaceAll(bytes.ToLower(dst[start:end]), []byte("%20"), []byte(" "))...)
+	return append(dst[:start], bytes.ReplaceAll(bytes.ToLower(dst[start:]), []byte("%20"), []byte(" "))...)
 }
 
 // listedIn takes the sitemaps whose URL is the value or ends in it as a file

@@ -90,8 +90,8 @@ func AreWithin(text string, first, last byte) bool {
 // AnyWithin reports whether one does.
 func AnyWithin(text string, first, last byte) bool {
 	var inside uint64
-	for at := 0; at < len(text); at += 8 {
-		inside |= Between(First([]byte(text[at:min(at+8, len(text))])), first, last)
+	for ; len(text) > 8; text = text[min(8, len(text)-8):] {
+		inside |= Between(First([]byte(text[:8])), first, last)
 	}
-	return inside != 0
+	return inside|Between(First([]byte(text)), first, last) != 0
 }
