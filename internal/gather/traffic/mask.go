@@ -2,9 +2,11 @@ package traffic
 
 import (
 	"hash/maphash"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"unsafe"
 
 	"robotscope/internal/base/secret"
@@ -87,16 +89,24 @@ func (t *counter) hasURL(url string) bool {
 	return isKnown
 }
 
-func (t *counter) privateURLs(isPublic func(path string) bool) (found []*private) {
-	for position := range t.urls.places.length {
-		text := t.urls.at(position)
-		url := unsafe.String(unsafe.SliceData(text), len(text)) // the set never changes its bytes
-		secrets := secret.Find(url)
-		if secrets != nil && (isPublic == nil || !isPublic(url)) {
-			found = append(found, &private{position: position, url: url, secrets: secrets})
-		}
+// privateURLs searches on all cores, and gives them in the order of position.
+func (t *counter) privateURLs(isPublic func(path string) bool) []*private {
+	parts := make([][]*private, runtime.GOMAXPROCS(0))
+	share := t.urls.places.length/uint32(len(parts)) + 1
+	var workers sync.WaitGroup
+	for i := range uint32(len(parts)) {
+		workers.Go(func() {
+			for position := i * share; position < min((i+1)*share, t.urls.places.length); position++ {
+				text := t.urls.at(position)
+				url := unsafe.String(unsafe.SliceData(text), len(text)) // the set never changes its bytes
+				if secrets := secret.Find(url); secrets != nil {
+					parts[i] = append(parts[i], &private{position: position, url: url, secrets: secrets})
+				}
+			}
+		})
 	}
-	return found
+	workers.Wait()
+	return slices.DeleteFunc(slices.Concat(parts...), func(p *private) bool { return isPublic != nil && isPublic(p.url) })
 }
 
 // keepVerdicts asks the file about each URL for the crawlers that requested it. The URLs are in the order of position.

@@ -72,8 +72,15 @@ type sifter struct {
 	days     Span
 	parser   accesslog.Parser
 	crawlers map[uint64]*crawlerName // by a hash of the header as logged; nil for a visitor
-	claims   []verify.Claim
-	chain    []netip.Addr
+	// recent spares the usual headers the look in the map.
+	recent [1024]knownHeader
+	claims []verify.Claim
+	chain  []netip.Addr
+}
+
+type knownHeader struct {
+	hash    uint64
+	crawler *crawlerName
 }
 
 func newSifter(options Options) *sifter {
@@ -191,7 +198,15 @@ func (s *sifted) addHit(crawler *crawlerName, at Time, request accesslog.Request
 // crawlerOf names the sender of the parser's line. Logs repeat a few thousand headers, so each is read once.
 func (s *sifter) crawlerOf(logged string) *crawlerName {
 	logged = logged[:min(len(logged), maxHeaderLength)]
-	key := maphash.String(hashSeed, logged)
+	hash := maphash.String(hashSeed, logged)
+	recent := &s.recent[hash%uint64(len(s.recent))]
+	if recent.hash != hash {
+		*recent = knownHeader{hash, s.lookUp(hash, logged)}
+	}
+	return recent.crawler
+}
+
+func (s *sifter) lookUp(key uint64, logged string) *crawlerName {
 	crawler, isCached := s.crawlers[key]
 	if isCached {
 		return crawler
