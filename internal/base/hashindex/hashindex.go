@@ -34,13 +34,17 @@ func none(uint32) bool { return false }
 // Expected is a guess at the final number of items, or 0.
 func (x *Index) Reserve(more, expected int) {
 	const small = 1 << 20 // such a table grows by more, since moving its slots costs more than its memory
+	const slotsInPage = 512
 	needed := x.used + more
 	if needed*5 < len(x.slots)*4 {
 		return
 	}
 	old := x.slots
 	x.slots = make([]Slot, max(needed*2+64, min(needed*4, small), expected*7/5))
-	clear(x.slots) // writing first saves each fresh page a second fault
+	// Writing first saves each fresh page a second fault. The garbage collector would have to wait for clear.
+	for i := 0; i < len(x.slots); i += slotsInPage {
+		x.slots[i] = Slot{}
+	}
 	for _, moved := range old {
 		if moved.number != 0 {
 			*x.Find(moved.hash, none) = moved

@@ -150,7 +150,7 @@ func (r *run) chooseAssets(result *Result, visits map[store.Row]*Visit) (wanted 
 		case uses[at] == 0:
 		case s.Excluded.Has(path):
 			if answers[at] == nil {
-				excluded = append(withRoom(excluded), AssetAnswer{Asset: at, Fault: byExclusion})
+				excluded = append(excluded, AssetAnswer{Asset: at, Fault: byExclusion})
 			}
 		case !s.Source.IsOnline():
 			chosen[""] = append(chosen[""], at)

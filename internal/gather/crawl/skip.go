@@ -77,7 +77,7 @@ func (f *follower) skipActions(ctx context.Context) {
 // Actions lists the URLs to which only links lead whose attributes say that they act, in the order of the pages.
 // Any other link shows that a URL is also a page, as when "Show" and "Delete" share one.
 func (r *Result) Actions(snapshot *site.Snapshot) (urls []string) {
-	if !slices.ContainsFunc(r.Labels.entries, func(e entry[Label]) bool { return e.value.Kind == page.Action }) {
+	if !r.Labels.has(func(label Label) bool { return label.Kind == page.Action }) {
 		return nil
 	}
 	var links []page.Link

@@ -11,10 +11,14 @@ import (
 // Table is a list of texts, each with a small value. It only grows. It holds no pointer
 // for each text, since the garbage collector would spend a sixth of a crawl on following them.
 type Table[T comparable] struct {
-	entries []entry[T]
-	blocks  [][]byte // of the texts
-	free    int      // bytes at the end of the last block
+	// The entries are kept in parts, since the garbage collector must wait while a long list is copied.
+	parts  []*[partSize]entry[T]
+	latest []entry[T] // those after the full parts
+	blocks [][]byte   // of the texts
+	free   int        // bytes at the end of the last block
 }
+
+const partSize = 2048
 
 type entry[T comparable] struct {
 	value             T
@@ -22,17 +26,24 @@ type entry[T comparable] struct {
 }
 
 // Len is the number of texts.
-func (t *Table[T]) Len() int { return len(t.entries) }
+func (t *Table[T]) Len() int { return len(t.parts)*partSize + len(t.latest) }
+
+func (t *Table[T]) entry(at uint32) *entry[T] {
+	if part := int(at / partSize); part < len(t.parts) {
+		return &t.parts[part][at%partSize]
+	}
+	return &t.latest[int(at)-len(t.parts)*partSize]
+}
 
 // Text is the text at a position.
 func (t *Table[T]) Text(at uint32) string {
-	e := &t.entries[at]
+	e := t.entry(at)
 	text := t.blocks[e.block][e.start:e.end]
 	return unsafe.String(unsafe.SliceData(text), len(text)) // these bytes never change
 }
 
 // Value is the value at a position.
-func (t *Table[T]) Value(at uint32) T { return t.entries[at].value }
+func (t *Table[T]) Value(at uint32) T { return t.entry(at).value }
 
 // Texts yields the texts in order.
 func (t *Table[T]) Texts(yield func(string) bool) {
@@ -41,6 +52,15 @@ func (t *Table[T]) Texts(yield func(string) bool) {
 			return
 		}
 	}
+}
+
+func (t *Table[T]) has(accept func(T) bool) bool {
+	for at := range uint32(t.Len()) {
+		if accept(t.Value(at)) {
+			return true
+		}
+	}
+	return false
 }
 
 // Add gives the position of the new text.
@@ -53,21 +73,16 @@ func (t *Table[T]) Add(text string, value T) uint32 {
 	last := len(t.blocks) - 1
 	start := len(t.blocks[last]) - t.free
 	t.free -= copy(t.blocks[last][start:], text)
-	t.entries = append(withRoom(t.entries), entry[T]{value, uint32(last), uint32(start), uint32(start + len(text))})
-	return uint32(len(t.entries) - 1)
-}
-
-// withRoom doubles a full list. Append alone would copy a long one far more often.
-func withRoom[T any](list []T) []T {
-	if len(list) < cap(list) {
-		return list
+	if len(t.latest) == partSize {
+		t.parts, t.latest = append(t.parts, (*[partSize]entry[T])(t.latest)), make([]entry[T], 0, partSize)
 	}
-	return slices.Grow(list, len(list))
+	t.latest = append(t.latest, entry[T]{value, uint32(last), uint32(start), uint32(start + len(text))})
+	return uint32(t.Len() - 1)
 }
 
 // clip keeps what is added to this table apart from what is added to its copies.
 func (t *Table[T]) clip() {
-	*t = Table[T]{entries: slices.Clip(t.entries), blocks: slices.Clip(t.blocks)}
+	*t = Table[T]{parts: slices.Clip(t.parts), latest: slices.Clip(t.latest), blocks: slices.Clip(t.blocks)}
 }
 
 // finder finds a table's entries by their texts.
