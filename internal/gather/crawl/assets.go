@@ -77,7 +77,7 @@ func (r *run) checkAssets(ctx context.Context) {
 		}
 	}
 	wanted, excluded := r.chooseAssets(&result, visits)
-	r.recorder.addAnswers(excluded...)
+	r.recorder.exclude(excluded, len(wanted))
 	r.control.count(func(p *Progress) { p.Assets = len(wanted) })
 	snapshot := r.site.Snapshot()
 	var refusals atomic.Int32 // in turn; a host that has shut us out is left in peace
@@ -102,7 +102,7 @@ func (r *run) checkAssets(ctx context.Context) {
 			} else if answer.Status != 0 {
 				refusals.Store(0)
 			}
-			r.recorder.addAnswers(answer)
+			r.recorder.addAnswer(answer)
 			r.control.count(func(p *Progress) { p.AssetsDone++ })
 			return nil
 		})
@@ -115,8 +115,20 @@ func (r *run) checkAssets(ctx context.Context) {
 	})
 }
 
-func (r *Recorder) addAnswers(answers ...AssetAnswer) {
-	r.update(func() { r.result.AssetAnswers = append(r.result.AssetAnswers, answers...) })
+// exclude answers for the assets that are not to be requested, and makes room for the answers of some more.
+func (r *Recorder) exclude(assets []uint32, more int) {
+	cause := &diag.Cause{Kind: diag.Excluded}
+	r.update(func() {
+		answers := slices.Grow(r.result.AssetAnswers, len(assets)+more)
+		for _, at := range assets {
+			answers = append(answers, AssetAnswer{Asset: at, Fault: cause})
+		}
+		r.result.AssetAnswers = answers
+	})
+}
+
+func (r *Recorder) addAnswer(answer AssetAnswer) {
+	r.update(func() { r.result.AssetAnswers = append(r.result.AssetAnswers, answer) })
 }
 
 func (a *AssetAnswer) isRefusal() bool {
@@ -124,7 +136,7 @@ func (a *AssetAnswer) isRefusal() bool {
 }
 
 // chooseAssets lists those to request, the most used first. A resumed run chooses as an unbroken one would.
-func (r *run) chooseAssets(result *Result, visits map[store.Row]*Visit) (wanted []uint32, excluded []AssetAnswer) {
+func (r *run) chooseAssets(result *Result, visits map[store.Row]*Visit) (wanted, excluded []uint32) {
 	uses := make([]int32, result.Assets.Len())
 	for _, visit := range visits {
 		for _, at := range visit.Assets {
@@ -142,7 +154,7 @@ func (r *run) chooseAssets(result *Result, visits map[store.Row]*Visit) (wanted 
 		}
 		return strings.Compare(result.Assets.Text(a), result.Assets.Text(b))
 	}
-	s, answers, byExclusion := r.site, result.AnswersByAsset(), &diag.Cause{Kind: diag.Excluded}
+	s, answers := r.site, result.AnswersByAsset()
 	chosen := map[string][]uint32{} // the versions of each script and style sheet, and under "" the images
 	for at := range uint32(len(uses)) {
 		asset := result.Asset(at)
@@ -150,7 +162,7 @@ func (r *run) chooseAssets(result *Result, visits map[store.Row]*Visit) (wanted 
 		case uses[at] == 0:
 		case s.Excluded.Has(path):
 			if answers[at] == nil {
-				excluded = append(excluded, AssetAnswer{Asset: at, Fault: byExclusion})
+				excluded = append(excluded, at)
 			}
 		case !s.Source.IsOnline():
 			chosen[""] = append(chosen[""], at)

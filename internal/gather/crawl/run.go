@@ -55,6 +55,8 @@ type run struct {
 func Run(ctx context.Context, recorder *Recorder, plan Plan, control *Control) {
 	r := newRun(recorder, plan, cmp.Or(control, new(Control)))
 	recorder.update(func() {
+		expected := min(len(plan.Rows), r.frontier.limit, DefaultSize) - len(r.reused)
+		recorder.result.Visits = slices.Grow(recorder.result.Visits, max(expected, 0))
 		extent := &recorder.result.Extent
 		extent.Checked = true
 		extent.Crawled = extent.Crawled || plan.Crawl

@@ -12,7 +12,7 @@ import (
 // for each text, since the garbage collector would spend a sixth of a crawl on following them.
 type Table[T comparable] struct {
 	// The entries are kept in parts, since the garbage collector must wait while a long list is copied.
-	parts  []*[partSize]entry[T]
+	parts  [][]entry[T]
 	latest []entry[T] // those after the full parts
 	blocks [][]byte   // of the texts
 	free   int        // bytes at the end of the last block
@@ -74,7 +74,7 @@ func (t *Table[T]) Add(text string, value T) uint32 {
 	start := len(t.blocks[last]) - t.free
 	t.free -= copy(t.blocks[last][start:], text)
 	if len(t.latest) == partSize {
-		t.parts, t.latest = append(t.parts, (*[partSize]entry[T])(t.latest)), make([]entry[T], 0, partSize)
+		t.parts, t.latest = append(t.parts, t.latest), make([]entry[T], 0, partSize)
 	}
 	t.latest = append(t.latest, entry[T]{value, uint32(last), uint32(start), uint32(start + len(text))})
 	return uint32(t.Len() - 1)
