@@ -60,9 +60,9 @@ func (g *Group) Len() int { return len(g.rows) }
 // Changes yields the changes of the pages at some positions. It reuses one value.
 func (g *Group) Changes(from, to int) iter.Seq[*PageChange] {
 	return func(yield func(*PageChange) bool) {
-		change := PageChange{Effect: g.Effect}
+		change := PageChange{Effect: g.Effect, Before: State{View: g.old}, After: State{View: g.new}}
 		for _, rows := range g.rows[from:to] {
-			change.Before, change.After = statesOf(g.old, g.new, rows)
+			moveBoth(&change.Before, &change.After, rows)
 			if !yield(&change) {
 				return
 			}

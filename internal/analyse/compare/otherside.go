@@ -136,8 +136,11 @@ func stateIn(v *view.View, p *view.Page) State {
 	if p.IsOwn() {
 		url = p.Path
 	}
+	s := State{View: v}
 	if row, ok := v.Find(url); ok {
-		return stateAt(v, row)
+		s.moveTo(row)
+	} else {
+		s.standFor(p)
 	}
-	return stateElsewhere(v, p)
+	return s
 }

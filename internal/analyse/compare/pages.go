@@ -142,11 +142,11 @@ func (c *pageComparer) run(ctx context.Context) error {
 
 func (c *pageComparer) compare(pairs iter.Seq[rowPair]) {
 	var effects []Effect
-	var was, is State
+	was, is := State{View: c.old}, State{View: c.new}
 	var latest *Group // most pages change as the one before did, which saves a look-up
 	for rows := range pairs {
 		rows = c.followingMoves(rows)
-		was, is = statesOf(c.old, c.new, rows)
+		moveBoth(&was, &is, rows)
 		effects = c.effects(effects[:0], rows, &was, &is)
 		for _, effect := range effects {
 			if c.onlyForAgent && !effect.Kind.DependsOnAgent() {

@@ -26,17 +26,24 @@ type State struct {
 }
 
 func statesOf(before, after *view.View, rows rowPair) (was, is State) {
+	was.View, is.View = before, after
+	moveBoth(&was, &is, rows)
+	return was, is
+}
+
+// moveBoth turns two states to another page, which is faster than making new ones.
+func moveBoth(was, is *State, rows rowPair) {
 	switch {
 	case rows.old == noRow:
-		is = stateAt(after, rows.new)
-		return stateElsewhere(before, &is.page), is
+		is.moveTo(rows.new)
+		was.standFor(&is.page)
 	case rows.new == noRow:
-		was = stateAt(before, rows.old)
-		return was, stateElsewhere(after, &was.page)
+		was.moveTo(rows.old)
+		is.standFor(&was.page)
 	default:
-		was, is = stateAt(before, rows.old), stateAt(after, rows.new)
+		was.moveTo(rows.old)
+		is.moveTo(rows.new)
 		was.Visit = comparableTo(was.Visit, is.Visit)
-		return was, is
 	}
 }
 
@@ -56,20 +63,19 @@ func comparableTo(was, is *crawl.Visit) *crawl.Visit {
 	}
 }
 
-func stateAt(v *view.View, row store.Row) State {
-	return State{View: v, Visit: v.Visit(row), page: *v.Page(row), isKnown: true}
+func (s *State) moveTo(row store.Row) {
+	s.View.ReadPage(&s.page, row)
+	s.Visit, s.isKnown, s.isUnjudged = s.View.Visit(row), true, false
 }
 
-// stateElsewhere judges the other side's page by this side's robots.txt.
-func stateElsewhere(v *view.View, theirs *view.Page) State {
-	s := State{View: v, page: view.Page{Prefix: theirs.Prefix, Path: theirs.Path}}
+// standFor judges the other side's page by this side's robots.txt.
+func (s *State) standFor(theirs *view.Page) {
+	s.Visit, s.isKnown, s.isUnjudged = nil, false, !theirs.Verdict.Foreign()
+	s.page.Prefix, s.page.Path = s.View.Address.Origin(), theirs.Path
 	if theirs.Verdict.Foreign() {
-		ruling, _ := v.Judge.RuleNow(theirs.URL())
-		s.page.Verdict = ruling.Verdict
-		return s
+		ruling, _ := s.View.Judge.RuleNow(theirs.URL())
+		s.page.Prefix, s.page.Verdict = theirs.Prefix, ruling.Verdict
 	}
-	s.page.Prefix, s.isUnjudged = v.Address.Origin(), true
-	return s
 }
 
 // Verdict is that of this side's robots.txt.

@@ -189,6 +189,12 @@ func (v *View) Page(row store.Row) *Page {
 	return p
 }
 
+// ReadPage is Page into a value that is empty, or holds another row of this view.
+func (v *View) ReadPage(p *Page, row store.Row) {
+	p.view = v
+	p.read(row)
+}
+
 // Lookup returns the page of a URL, if the view knows it.
 func (v *View) Lookup(url string) (*Page, bool) {
 	row, ok := v.Find(url)

@@ -20,12 +20,14 @@ import (
 )
 
 func (b *bench) savedSites() {
-	url, file, copied := b.large().url, b.folder+"/a.rscope", b.folder+"/b.rscope"
-	command(b.binary, "urls", url, "--save", copied)()
+	url, saves := b.large().url, 0
+	name := func(n int) string { return fmt.Sprintf("%s/%d.rscope", b.folder, n) }
 	save := func() {
-		_ = os.Remove(file)
-		command(b.binary, "urls", url, "--save", file)()
+		saves++
+		command(b.binary, "urls", url, "--save", name(saves))()
 	}
+	save()
+	file, copied := name(1), name(2) // the first turn makes the copy
 	t := medians(*runs, command(b.binary, "urls", url), save, command(b.binary, "urls", file),
 		command(b.binary, "compare", file, copied))
 	row("`urls --save`", t[1], "`urls`", t[0], 1.5)
@@ -42,11 +44,13 @@ func (b *bench) comparisons() {
 	compare := func(agent string) func() {
 		return command(b.binary, "compare", site.url, site.url, "--robots", draft, "-a", agent)
 	}
-	one, other := b.large().url, b.serve(fixture.Shop{URLs: *urls, Seed: 1}).url
+	one, other := b.folder+"/one.rscope", b.folder+"/other.rscope"
+	command(b.binary, "urls", b.large().url, "--save", one)()
+	command(b.binary, "urls", b.serve(fixture.Shop{URLs: *urls, Seed: 1}).url, "--save", other)()
 	t := medians(*runs, compare("Googlebot"), compare("search"),
-		command(b.binary, "urls", one), command(b.binary, "compare", one, other))
+		command(b.binary, "urls", b.large().url), command(b.binary, "compare", one, other))
 	row("`compare -a search`, 300,000 URLs", t[1], "one crawler", t[0], 3)
-	row("`compare` of two sites with nothing in common", t[3], "`urls`", t[2], 3)
+	row("`compare` of two saved sites with nothing in common", t[3], "`urls`", t[2], 3)
 }
 
 // serveLinks serves pages that each link to a hundred others.

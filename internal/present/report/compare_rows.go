@@ -27,7 +27,7 @@ type ChangeRow struct {
 
 // changeFor is a change for one agent or, in text, for all that fare alike.
 type changeFor struct {
-	ChangeRow
+	*ChangeRow
 	agent string
 	cause int
 }
@@ -65,11 +65,16 @@ func WriteChanges(w *table.Writer, sections []ChangeSection) error {
 	})
 }
 
-func forEachAgent(changes iter.Seq[ChangeRow], cause int, format table.Format) iter.Seq[*changeFor] {
+func forEachAgent(changes iter.Seq[*ChangeRow], cause int, format table.Format) iter.Seq[*changeFor] {
 	return func(yield func(*changeFor) bool) {
 		row := changeFor{cause: cause}
+		var agents []robots.Agent
+		names := rowAgents(agents, format, "")
 		for row.ChangeRow = range changes {
-			for _, row.agent = range rowAgents(row.Agents, format, "") {
+			if !slices.EqualFunc(agents, row.Agents, func(a, b robots.Agent) bool { return a.Name == b.Name }) {
+				agents, names = row.Agents, rowAgents(row.Agents, format, "")
+			}
+			for _, row.agent = range names {
 				if !yield(&row) {
 					return
 				}
@@ -93,13 +98,17 @@ func rowAgents(agents []robots.Agent, format table.Format, everyone string) []st
 	return names
 }
 
-func pageRows(g *compare.Group, from, to int) iter.Seq[ChangeRow] {
-	return func(yield func(ChangeRow) bool) {
+func pageRows(g *compare.Group, from, to int) iter.Seq[*ChangeRow] {
+	return func(yield func(*ChangeRow) bool) {
+		row := ChangeRow{Kind: g.Name(), Agents: g.Agents, Worse: g.Worse}
+		var sitemaps [2]*site.Sitemap // of the page that was described last
 		for change := range g.Changes(from, to) {
-			row := ChangeRow{Kind: g.Name(), URL: change.URL(), Agents: g.Agents, Worse: g.Worse}
-			row.Changed = DescribeChange(change)
-			row.Remark = remarkOn(g.Effect, row.Changed)
-			if !yield(row) {
+			listedIn := [2]*site.Sitemap{change.Before.Sitemap(), change.After.Sitemap()}
+			if row.URL == "" || listedIn != sitemaps || !isDescribedAlike(g.Kind) {
+				row.Changed, sitemaps = DescribeChange(change), listedIn
+				row.Remark = remarkOn(g.Effect, row.Changed)
+			}
+			if row.URL = change.URL(); !yield(&row) {
 				return
 			}
 		}
@@ -120,11 +129,12 @@ func remarkOn(effect compare.Effect, changed Changed) string {
 	}
 }
 
-func findingRows(g *compare.FindingGroup, from, to int) iter.Seq[ChangeRow] {
+func findingRows(g *compare.FindingGroup, from, to int) iter.Seq[*ChangeRow] {
 	agents, check := []robots.Agent{g.Agent}, g.Finding.Check.ID
-	return func(yield func(ChangeRow) bool) {
+	return func(yield func(*ChangeRow) bool) {
+		var row ChangeRow
 		for e := range g.Evidence(from, to) {
-			row := ChangeRow{Kind: g.Kind.String(), URL: e.URL, Agents: agents, Check: check}
+			row = ChangeRow{Kind: g.Kind.String(), URL: e.URL, Agents: agents, Check: check}
 			row.Changed = Changed{Before: noValue, After: e.Severity.String(), Detail: check + ": " + e.Detail}
 			if g.Kind == compare.FindingFixed {
 				row.Before, row.After = row.After, row.Before
@@ -133,7 +143,7 @@ func findingRows(g *compare.FindingGroup, from, to int) iter.Seq[ChangeRow] {
 				row.Remark = e.Detail
 			}
 			row.Worse = g.IsWorse() && e.Severity == g.Severity
-			if !yield(row) {
+			if !yield(&row) {
 				return
 			}
 		}

@@ -31,8 +31,8 @@ type ChangeSection struct {
 	// NewRows lists, in order, the pages that the new view knows.
 	NewRows func() []store.Row
 
-	rows         func(from, to int) iter.Seq[ChangeRow]
-	isOneSetting bool // such as a Crawl-delay
+	rows         func(from, to int) iter.Seq[*ChangeRow] // it may reuse one value
+	isOneSetting bool                                    // such as a Crawl-delay
 }
 
 // changeSections puts all changes into words, cause by cause. A cause is its first section, with the rest under it.
@@ -82,7 +82,7 @@ func editSections(r *compare.Result, edit *compare.Edit, origin string) (section
 			Kind: g.Kind, Name: g.Name(), Worse: g.Worse, Better: g.Gained, Implied: g.Implied, Remark: where,
 			Sentence: subject + " " + groupPredicate(r, g),
 			Count:    g.Len(), NewRows: g.NewRows,
-			rows: func(from, to int) iter.Seq[ChangeRow] { return pageRows(g, from, to) },
+			rows: func(from, to int) iter.Seq[*ChangeRow] { return pageRows(g, from, to) },
 		})
 	}
 	for _, change := range edit.Rules {
@@ -120,7 +120,7 @@ func findingSection(r *compare.Result, g *compare.FindingGroup) ChangeSection {
 	s := ChangeSection{
 		Kind: g.Kind, Name: g.Kind.String(), Worse: g.IsWorse(), Better: g.Kind == compare.FindingFixed,
 		Count:   g.Len(),
-		rows:    func(from, to int) iter.Seq[ChangeRow] { return findingRows(g, from, to) },
+		rows:    func(from, to int) iter.Seq[*ChangeRow] { return findingRows(g, from, to) },
 		NewRows: func() []store.Row { return r.NewRowsOf(g) },
 	}
 	opening, state := "New problem", "new"
@@ -138,23 +138,26 @@ func findingSection(r *compare.Result, g *compare.FindingGroup) ChangeSection {
 
 func rulesSection(sentence, origin string, differences ...difference) ChangeSection {
 	name := compare.Robots.String()
-	var rows []ChangeRow
+	var rows []*ChangeRow
 	for _, d := range differences {
-		rows = append(rows, ChangeRow{
+		rows = append(rows, &ChangeRow{
 			Kind: name, URL: cmp.Or(d.url, origin+"/robots.txt"), Agents: d.agents, Changed: d.Changed,
 			Remark: "now " + d.After + ": " + d.Detail,
 		})
 	}
 	return ChangeSection{
 		Kind: compare.Robots, Name: name, Sentence: sentence, Count: len(rows),
-		rows:    func(from, to int) iter.Seq[ChangeRow] { return slices.Values(rows[from:to]) },
+		rows:    func(from, to int) iter.Seq[*ChangeRow] { return slices.Values(rows[from:to]) },
 		NewRows: func() []store.Row { return nil },
 	}
 }
 
 // First returns a section's first rows.
-func (s ChangeSection) First(most int) []ChangeRow {
-	return slices.Collect(s.rows(0, min(most, s.Count)))
+func (s ChangeSection) First(most int) (first []ChangeRow) {
+	for row := range s.rows(0, min(most, s.Count)) {
+		first = append(first, *row)
+	}
+	return first
 }
 
 // Sign is ✗ for worse, ✓ for better, and • for the rest.

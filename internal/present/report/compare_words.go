@@ -43,6 +43,11 @@ func DescribeChange(c *compare.PageChange) Changed {
 	return Changed{} // those are no changes to a page
 }
 
+// isDescribedAlike reports whether DescribeChange says the same of all pages of a group that share their sitemaps.
+func isDescribedAlike(kind compare.Kind) bool {
+	return kind == compare.Added || kind == compare.Removed || kind == compare.Verdict
+}
+
 func sitemapClause(start string, file *site.Sitemap) string {
 	if file == nil {
 		return ""
