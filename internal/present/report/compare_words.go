@@ -45,7 +45,7 @@ func DescribeChange(c *compare.PageChange) Changed {
 
 // isDescribedAlike reports whether DescribeChange says the same of all pages of a group that share their sitemaps.
 func isDescribedAlike(kind compare.Kind) bool {
-	return kind == compare.Added || kind == compare.Removed || kind == compare.Verdict
+	return kind == compare.Added || kind == compare.Removed
 }
 
 func sitemapClause(start string, file *site.Sitemap) string {
