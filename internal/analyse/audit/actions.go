@@ -12,6 +12,10 @@ import (
 
 // linkAction reads the links and not the visits, so that a folder gets the same finding as its server.
 func linkAction(in *input) []Finding {
+	actsByQuery := func(row store.Row) bool { return action.InQuery(in.Page(row).Path) }
+	if !in.Crawl.HasActionLinks() && !slices.ContainsFunc(in.Visited(), actsByQuery) {
+		return nil // which spares most sites a walk over all links
+	}
 	var followed, shown store.RowSet
 	for _, from := range in.fetched().rows {
 		if in.Visit(from).Fault.Kind == diag.LoggedIn {
@@ -34,7 +38,7 @@ func linkAction(in *input) []Finding {
 			return true
 		}
 		p := in.Page(row)
-		acts := action.InQuery(p.Path) || !shown.Has(row) && !p.IsListed()
+		acts := actsByQuery(row) || !shown.Has(row) && !p.IsListed()
 		return !acts || p.Verdict.Allowed() != site.Yes || p.IsExcluded()
 	})
 	return when(len(rows) > 0, in.ranked(rows, onEachLink(in, always("seems to change something on the site"), Finding{

@@ -76,10 +76,8 @@ func reachable(in *input) store.RowSet {
 		if twin, ok := standsFor(in, row); ok {
 			add(twin)
 		}
-		for edge := range in.Graph().Edges(row) {
-			if edge.HasRow {
-				add(edge.To)
-			}
+		for to := range in.Graph().Targets(row) {
+			add(to)
 		}
 	}
 	return reached

@@ -104,10 +104,8 @@ func (g *Graph) noteUnreached(seen store.RowSet) {
 	}
 	for i := range g.view.Crawl.Visits {
 		from := g.view.Crawl.Visits[i].Row
-		for edge := range g.Edges(from) {
-			if edge.HasRow {
-				arrive(from, edge.To)
-			}
+		for to := range g.Targets(from) {
+			arrive(from, to)
 		}
 	}
 }
@@ -156,12 +154,12 @@ func (g *Graph) distinctLinks() iter.Seq2[store.Row, store.Row] {
 	return func(yield func(from, to store.Row) bool) {
 		lastFrom := make([]store.Row, g.view.Len) // one more than the latest page that linked there
 		for _, from := range g.view.Visited() {
-			for edge := range g.Edges(from) {
-				if !edge.HasRow || edge.To == from || lastFrom[edge.To] == from+1 {
+			for to := range g.Targets(from) {
+				if to == from || lastFrom[to] == from+1 {
 					continue
 				}
-				lastFrom[edge.To] = from + 1
-				if !yield(from, edge.To) {
+				lastFrom[to] = from + 1
+				if !yield(from, to) {
 					return
 				}
 			}
@@ -200,6 +198,21 @@ func (t *targetRows) rowOf(target crawl.Target) (store.Row, bool) {
 		return row, true
 	}
 	return t.rows[target.Position()], t.has[target.Position()]
+}
+
+// Targets yields the known pages that a row links to, repeats included. It is much faster than Edges.
+func (g *Graph) Targets(from store.Row) iter.Seq[store.Row] {
+	return func(yield func(store.Row) bool) {
+		visit := g.view.Visit(from)
+		if visit == nil {
+			return
+		}
+		for _, link := range visit.Links {
+			if to, ok := g.targets.rowOf(link.To); ok && !yield(to) {
+				return
+			}
+		}
+	}
 }
 
 // Edges yields the links of a row in the order of its page, repeats included.

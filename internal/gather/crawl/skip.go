@@ -74,10 +74,20 @@ func (f *follower) skipActions(ctx context.Context) {
 	f.skipRefused(ctx, links, site.ActionLead)
 }
 
+// HasActionLinks reports whether the attributes of any link say that it acts.
+func (r *Result) HasActionLinks() bool {
+	for at := range uint32(r.Labels.Len()) {
+		if r.Labels.Value(at).Kind == page.Action {
+			return true
+		}
+	}
+	return false
+}
+
 // Actions lists the URLs to which only links lead whose attributes say that they act, in the order of the pages.
 // Any other link shows that a URL is also a page, as when "Show" and "Delete" share one.
 func (r *Result) Actions(snapshot *site.Snapshot) (urls []string) {
-	if !r.Labels.has(func(label Label) bool { return label.Kind == page.Action }) {
+	if !r.HasActionLinks() {
 		return nil
 	}
 	var links []page.Link

@@ -54,15 +54,6 @@ func (t *Table[T]) Texts(yield func(string) bool) {
 	}
 }
 
-func (t *Table[T]) has(accept func(T) bool) bool {
-	for at := range uint32(t.Len()) {
-		if accept(t.Value(at)) {
-			return true
-		}
-	}
-	return false
-}
-
 // Add gives the position of the new text.
 func (t *Table[T]) Add(text string, value T) uint32 {
 	const blockSize = 32 << 10
