@@ -163,3 +163,17 @@ func TestEachEntryOfALongListOfAcceptancesCounts(t *testing.T) {
 		t.Errorf("got %s", got.stderr)
 	}
 }
+
+func TestAFindingOnTheURLOfRobotsTxtCanBeAccepted(t *testing.T) {
+	folder := fixture.Folder(t, fixture.Files{
+		"/robots.txt": "User-agent: *\nDisallow: /\nSitemap: https://shop.example/s.xml",
+		"/s.xml":      fixture.URLSet("https://shop.example/robots.txt"),
+	})
+	for url, isAccepted := range map[string]bool{"": true, "/robots.txt": true, "/other": false} {
+		settings := fixture.File(t, "a.toml", "[[accept]]\ncheck = 'rule-dialect'\nreason = 'Known'\nurl = '"+url+"'")
+		got := run(t.Context(), "audit", folder, "--origin", "https://shop.example", "--config", settings)
+		if strings.Contains(got.stdout, "rule-dialect") == isAccepted {
+			t.Errorf("url %q: got %+v", url, got)
+		}
+	}
+}

@@ -53,14 +53,15 @@ func newAcceptor(list []settings.Acceptance) (*acceptor, error) {
 
 // takes reports whether a check's finding on a URL is accepted. The URL is "" for one on robots.txt itself.
 func (a *acceptor) takes(check, url string) (isTaken bool) {
-	path := urltext.Rest(url)
+	path := urltext.Normal(cmp.Or(url, "/robots.txt"))
+	isRules := path == "/robots.txt" // which no pattern of a robots.txt matches
 	for n, batch := range a.batches {
-		if url != "" && !batch.Has(path) {
+		if !isRules && !batch.Has(path) {
 			continue
 		}
 		for i := n * batchSize; i < min((n+1)*batchSize, len(a.list)); i++ {
 			accepted := &a.list[i]
-			isNamed := url == "" && accepted.URL == "/robots.txt" || url != "" && a.patterns[i].Has(path)
+			isNamed := isRules && accepted.URL == path || a.patterns[i].Has(path)
 			if accepted.Check == check && (accepted.URL == "" || isNamed) {
 				a.isUsed[i], isTaken = true, true
 			}
