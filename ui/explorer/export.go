@@ -47,9 +47,13 @@ func (r exportAudit) do(s *session) tea.Cmd {
 
 // export says before and after an export if it is incomplete, as a plain table has no place for that.
 func (s *session) export(write func(*table.Writer) error, prompt widget.SavePrompt) tea.Cmd {
+	if s.exporting.Load() != nil {
+		s.Say(term.Doubtful, "An export is being written. Try again when it has ended.")
+		return nil
+	}
 	usual := table.FormatOf(prompt.Name, table.Text)
 	prompt.Started = func() tea.Cmd {
-		s.exporting.Store(new(table.Writer))
+		s.exporting.Store(new(table.Writer)) // until the file is open, which can take long
 		return s.tick()
 	}
 	prompt.Save = func(name string) error {

@@ -12,8 +12,17 @@ import (
 // longCheck is the time after which a finished check is too much work to lose without a question.
 const longCheck = time.Minute
 
-// leave runs next at once, or after asking if a draft or a page check would be lost.
+// leave runs next at once, or after asking in turn if an export, a draft or a page check would be lost.
 func (s *session) leave(next widget.Outcome) tea.Cmd {
+	if s.exporting.Load() == nil {
+		return s.leaveDraft(next)
+	}
+	leave := widget.Choice{Keys: "y", Label: "leave", Do: func() tea.Cmd { return s.leaveDraft(next) }}
+	s.AskToLeave("An export is being written", "If you leave now, its file is not made.", leave)
+	return nil
+}
+
+func (s *session) leaveDraft(next widget.Outcome) tea.Cmd {
 	if !s.draft.isUnsaved() {
 		return s.leaveCheck(next)
 	}
@@ -46,8 +55,6 @@ func (s *session) leaveCheck(next widget.Outcome) tea.Cmd {
 	leave := widget.Choice{Keys: "y", Label: "leave", Do: next}
 	save := widget.Choice{Keys: "w", Label: "save the site, then leave", Do: widget.Then(func() { s.saveSite(next) })}
 	switch {
-	case s.exporting.Load() != nil:
-		s.AskToLeave("An export is being written", "If you leave now, its file is not made.", leave)
 	case s.check.run != nil && s.saver.isSaving():
 		question := "Leaving stops the page check. What it has found is saved in " + s.saver.path +
 			". To go on later, start robotscope with --save and --resume."
