@@ -30,7 +30,7 @@ func urlsCommand(a *app) *cobra.Command {
 		"List each known URL once, with its verdict.", "", "A filter is made of these terms, all of which must hold:",
 	}
 	for _, entry := range explain.FilterHelp() {
-		long = append(long, "  "+term.Pad(entry[0], 15)+entry[1])
+		long = append(long, "  "+term.Pad(entry[0], 17)+entry[1])
 	}
 	cmd := &cobra.Command{
 		Use: "urls SOURCE", Short: "List each known URL once, with its verdict", Long: strings.Join(long, "\n"),

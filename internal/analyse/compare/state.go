@@ -20,7 +20,7 @@ type State struct {
 	View  *view.View
 	Visit *crawl.Visit // nil if the page was not fetched
 
-	page       view.Page // without isKnown, it has only Prefix, Path and Verdict
+	page       view.Page // without isKnown, all but Prefix, Path and Verdict is stale
 	isKnown    bool
 	isUnjudged bool // its verdict is worked out when it is first needed
 }

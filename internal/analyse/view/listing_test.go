@@ -1,13 +1,16 @@
 package view_test
 
 import (
+	"strconv"
 	"strings"
 	"testing"
 
 	"go.uber.org/goleak"
 
 	"robotscope/internal/analyse/view"
+	"robotscope/internal/dev/fixture"
 	st "robotscope/internal/dev/studytest"
+	"robotscope/internal/gather/site"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -81,4 +84,23 @@ func TestOrders(t *testing.T) {
 	} {
 		st.Expect(t, order.String(), paths(list(t, v, "-blog", order)), want)
 	}
+}
+
+func TestAFilterKeepsTheOrderOfThousandsOfSitemaps(t *testing.T) {
+	files := fixture.Files{}
+	var sitemaps, pages []string
+	for n := range 2101 {
+		name := "/" + strconv.Itoa(n)
+		files[name+".xml"] = fixture.URLSet("https://shop.example"+name+"/kept", "https://shop.example"+name+"/other")
+		sitemaps, pages = append(sitemaps, "https://shop.example"+name+".xml"), append(pages, name+"/kept")
+	}
+	files["/sitemap.xml"] = fixture.Index(sitemaps...)
+	v := st.Load(t, fixture.Folder(t, files), site.Config{})
+	filter, _ := view.ParseFilter("kept")
+	rows, _ := v.View.Filter(t.Context(), filter)
+	var got []string
+	for p := range v.View.PagesAt(rows) {
+		got = append(got, p.Path)
+	}
+	st.Expect(t, "pages", strings.Join(got, " "), strings.Join(pages, " "))
 }

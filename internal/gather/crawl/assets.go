@@ -115,11 +115,11 @@ func (r *run) checkAssets(ctx context.Context) {
 	})
 }
 
-// exclude answers for the assets that are not to be requested, and makes room for the answers of some more.
-func (r *Recorder) exclude(assets []uint32, more int) {
+// exclude answers for the assets that are not to be requested. It leaves room, so that a long list is not copied again.
+func (r *Recorder) exclude(assets []uint32, answersToCome int) {
 	cause := &diag.Cause{Kind: diag.Excluded}
 	r.update(func() {
-		answers := slices.Grow(r.result.AssetAnswers, len(assets)+more)
+		answers := slices.Grow(r.result.AssetAnswers, len(assets)+answersToCome)
 		for _, at := range assets {
 			answers = append(answers, AssetAnswer{Asset: at, Fault: cause})
 		}

@@ -27,7 +27,7 @@ type follower struct {
 	linked   store.RowSet // the rows that the store knows to be linked
 }
 
-func (f *follower) start(ctx context.Context) {
+func (f *follower) seed(ctx context.Context) {
 	seeds := []page.Link{{URL: f.site.Address().Home()}}
 	if test := f.site.Source.Test; test != "" {
 		seeds = append(seeds, page.Link{URL: test})

@@ -69,7 +69,7 @@ func Run(ctx context.Context, recorder *Recorder, plan Plan, control *Control) {
 	working, stop := context.WithCancel(ctx)
 	r.pool = newPool(recorder.site.Pages.Concurrency(), func(q *request) { r.get(working, q) })
 	if plan.Crawl {
-		r.start(working)
+		r.seed(working)
 		r.reserveListed()
 		r.walk(working)
 	}

@@ -23,8 +23,8 @@ var (
 	errorNoise = pattern(`\b(404|410|error|erreur|fehler|http|w?h?oops|sorry)\b|[!.,()]`)
 )
 
-// partsTitle is true for what stands between the message and the site's name.
-func partsTitle(r rune) bool {
+// separatesTitle is true for what stands between the message and the site's name.
+func separatesTitle(r rune) bool {
 	switch r {
 	case '|', '-', '–', '—', '·', '•', ':', '»', '«', '/':
 		return true
@@ -37,7 +37,7 @@ func partsTitle(r rune) bool {
 // It looks at whole parts of the title, since an article may be about error pages.
 func IsErrorTitle(title string) bool {
 	title = strings.ToLower(title)
-	parts := strings.FieldsFunc(title, partsTitle)
+	parts := strings.FieldsFunc(title, separatesTitle)
 	for _, part := range parts {
 		hasStatus := strings.Contains(part, "404")
 		isEnglish := slices.ContainsFunc([]string{"found", "find", "exist", "longer"}, func(word string) bool {

@@ -101,11 +101,11 @@ func rowAgents(agents []robots.Agent, format table.Format, everyone string) []st
 func pageRows(g *compare.Group, from, to int) iter.Seq[*ChangeRow] {
 	return func(yield func(*ChangeRow) bool) {
 		row := ChangeRow{Kind: g.Name(), Agents: g.Agents, Worse: g.Worse}
-		var sitemaps [2]*site.Sitemap // of the page that was described last
+		var described [2]*site.Sitemap // the sitemaps of the page whose words the row has
 		for change := range g.Changes(from, to) {
 			listedIn := [2]*site.Sitemap{change.Before.Sitemap(), change.After.Sitemap()}
-			if row.URL == "" || listedIn != sitemaps || !isDescribedAlike(g.Kind) {
-				row.Changed, sitemaps = DescribeChange(change), listedIn
+			if isFirst := row.URL == ""; isFirst || listedIn != described || !isDescribedAlike(g.Kind) {
+				row.Changed, described = DescribeChange(change), listedIn
 				row.Remark = remarkOn(g.Effect, row.Changed)
 			}
 			if row.URL = change.URL(); !yield(&row) {

@@ -3,6 +3,7 @@ package report
 import (
 	"errors"
 	"io"
+	"path"
 	"strings"
 	"testing"
 	"time"
@@ -166,4 +167,21 @@ func TestPagesAreExportedAsATableOrASitemap(t *testing.T) {
 	for _, format := range []table.Format{table.HTML, table.Markdown} {
 		st.Expect(t, "pages as a document", ExportPages(table.NewWriter(io.Discard, format), l.View, picked), ErrNotForPages)
 	}
+}
+
+func TestEachAddedPageNamesItsOwnSitemap(t *testing.T) {
+	load := func(first, second string) *study.Study {
+		return st.Load(t, fixture.Serve(t, fixture.Files{
+			"/robots.txt": "Sitemap: {origin}/1.xml\nSitemap: {origin}/2.xml\n", "/1.xml": first, "/2.xml": second,
+		}).URL, site.Config{}).Study
+	}
+	before := load(fixture.URLSet("/a"), fixture.URLSet("/b"))
+	after := load(fixture.URLSet("/a", "/1/x", "/1/y"), fixture.URLSet("/b", "/2/z"))
+	question := study.Question{Agent: crawlAndAudit.Agent, Audit: new(audit.Options)}
+	c := ComparisonOf(must(study.Compare(t.Context(), before, after, question, compare.Options{})).Result, nil, nil)
+	var got []string
+	for _, row := range c.Sections[0].First(10) {
+		got = append(got, path.Base(row.URL)+" "+path.Base(row.Detail))
+	}
+	st.Expect(t, "pages and sitemaps", strings.Join(got, ", "), "x 1.xml, y 1.xml, z 2.xml")
 }
