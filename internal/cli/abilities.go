@@ -117,6 +117,8 @@ func (a *app) checkFormat() error {
 	for _, c := range a.commands {
 		if slices.Contains(c.formats, a.format) {
 			owners = append(owners, c.Name())
+		} else if slices.Contains(c.listFormats, a.format) {
+			owners = append(owners, c.Name()+" --sites")
 		}
 	}
 	switch {

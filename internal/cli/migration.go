@@ -32,7 +32,8 @@ func migrationCommand(a *app) *cobra.Command {
 		Use:   "migration OLD NEW",
 		Short: "Say what becomes of each old URL on the new site",
 		Long: `Request the path of each URL of OLD from NEW, follow its redirects, and give its fate.
-OLD is a source or a list of URLs. If it was checked, only its indexable URLs count.
+OLD is a source or a list of URLs. If it was checked, most URLs that were not indexable
+are left out.
 Exits 1 if a URL is lost, wrong, sent home, not indexable, or redirected temporarily.`,
 		Example: `  robotscope migration example.com localhost:3000
   robotscope migration before.rscope example.com --map redirects.csv

@@ -312,3 +312,22 @@ func TestALateResumeObeysTodaysRobotsFile(t *testing.T) {
 		t.Errorf("requested %v", made)
 	}
 }
+
+func TestASavedCheckKnowsTheMadeUpPath(t *testing.T) {
+	for name, paths := range map[string][]string{"one soft 404": {"/", "/gone"}, "two alike": {"/", "/gone", "/lost"}} {
+		folder := fixture.Folder(t, fixture.Files{
+			"/robots.txt":  "Sitemap: https://shop.example/sitemap.xml",
+			"/sitemap.xml": strings.ReplaceAll(fixture.URLSet(paths...), "{origin}", "https://shop.example"),
+			"/index.html":  fixture.Article("Home", ""), "/all.html": fixture.Article("Our shop", ""),
+			"/_redirects": "/* /all.html 200",
+		})
+		file := filepath.Join(t.TempDir(), "site.rscope")
+		live := run(t.Context(), "urls", folder, "--check").stdout
+		for _, args := range [][]string{{"urls", folder, "--check", "--save", file}, {"urls", file, "--check"}} {
+			if got := run(t.Context(), args...).stdout; got != live {
+				t.Errorf("%s, %v: got\n%s\nand not\n%s", name, args, got, live)
+			}
+		}
+		expectAllIn(t, run(t.Context(), "audit", file, "--check").stdout, "a made-up path answers 200")
+	}
+}

@@ -123,8 +123,7 @@ func (s *Study) checkWatched(ctx context.Context, plan crawl.Plan) {
 	s.Check(ctx, plan, control)
 }
 
-// inputOf leaves out the links and assets that were kept only for the file. So a
-// command prints the same whether or not it saves.
+// inputOf leaves out what was kept only for the file. So a command prints the same whether or not it saves.
 func (s *Study) inputOf(earlier *view.View, plan crawl.Plan) view.Input {
 	in := s.Input(earlier.Judge)
 	if s.Saver.Path() != "" && !in.Crawl.Crawled {
@@ -133,6 +132,7 @@ func (s *Study) inputOf(earlier *view.View, plan crawl.Plan) view.Input {
 			visits[i] = saved.AtDepth(visit, plan.Depth)
 		}
 		in.Crawl.Visits = visits
+		in.Crawl.ForgetMadeUp(plan)
 	}
 	return in
 }

@@ -91,7 +91,7 @@ func (s *Study) Check(ctx context.Context, plan crawl.Plan, control *crawl.Contr
 	s.takeName(ctx, plan.Agent)
 	isSaving, failed := s.Saver.watch()
 	if isSaving {
-		plan.Depth, plan.Assets = page.Whole, true // so that the file can answer any command
+		plan.Depth, plan.Assets, plan.MadeUp = page.Whole, true, true // so that the file can answer any command
 	}
 	plan.Resume = plan.Resume || s.resumed != nil
 	ctx, stop := context.WithCancel(ctx)

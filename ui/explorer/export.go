@@ -41,7 +41,7 @@ func (r exportAudit) do(s *session) tea.Cmd {
 	}
 	return s.export(write, widget.SavePrompt{
 		Heading: "Export the audit", Name: "audit.html",
-		Advice: "The ending picks the format: .html, .xlsx, .csv or .jsonl.",
+		Advice: "The ending picks the format: .html, .md, .xlsx, .csv, .jsonl or .txt.",
 	})
 }
 

@@ -63,7 +63,7 @@ var logChecks = []Check{
 	},
 	{
 		ID: "log-unverified", Severity: Note, needs: needsLogs,
-		When: "With --verify or --ranges: requests name a crawler, and come from outside its addresses",
+		When: "With `--verify` or `--ranges`: requests name a crawler, and come from outside its addresses",
 		Why:  "Anybody can send a crawler's User-Agent, and such requests say nothing about the real crawler.",
 		run:  logUnverified,
 	},

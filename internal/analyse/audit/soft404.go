@@ -5,12 +5,16 @@ import (
 	"strings"
 
 	"robotscope/internal/analyse/view"
+	"robotscope/internal/base/diag"
 	"robotscope/internal/base/urltext"
 	"robotscope/internal/gather/site"
 )
 
 func softNotFound(in *input) []Finding {
 	madeUp := in.Crawl.MadeUp
+	if madeUp.URL == "" && in.fetched().contents > 0 && !in.Crawl.Running {
+		in.unjudged = append(in.unjudged, diag.Diagnostic{Code: diag.MadeUpUnknown})
+	}
 	isCatchAll := madeUp.FinalStatus == http.StatusOK && (madeUp.Target == "" || isOwnOrTwin(in, madeUp.Target))
 	// Only its script can tell whether a shell shows a page or an error.
 	isCatchAll = isCatchAll && in.pagesWhere(func(p *view.Page) bool {

@@ -1,12 +1,13 @@
 package diag
 
-// Notes on the assets and the forms of the address that an audit did not judge.
+// Notes on the assets, the forms of the address and the made-up path that an audit did not judge.
 const (
 	ImagesLeft      Code = iota + 600 // Count of Total, past the limit Other
 	AssetsLeft                        // Count, such as Subject, by Cause
 	VersionsLeft                      // Count queries of scripts or style sheets, such as Subject
 	AssetsPastBound                   // only the first Count are recorded
 	VariantUnknown                    // the origin Subject, by Cause
+	MadeUpUnknown
 )
 
 // Gaps of the same kind.

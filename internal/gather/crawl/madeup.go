@@ -30,6 +30,17 @@ func (p *MadeUp) Gave(f *page.Facts) bool {
 	return isSameText && f.Title == p.Title || isCaught
 }
 
+func (p *Plan) needsMadeUp(result *Result) bool {
+	return p.Related || p.MadeUp || result.Rendered || hasLookalikes(result.Visits) // all shells look alike
+}
+
+// ForgetMadeUp drops the answer for the made-up path, unless a run with this plan would have asked for it.
+func (r *Result) ForgetMadeUp(plan Plan) {
+	if !plan.needsMadeUp(r) {
+		r.MadeUp, r.RenderedMadeUp = MadeUp{}, MadeUp{}
+	}
+}
+
 // askMadeUp asks for the made-up path, once the site has shown that it answers.
 func (r *run) askMadeUp(ctx context.Context) {
 	isKnown := r.plan.Resume && r.earlier.MadeUp.URL != "" && !mayPass(r.earlier.MadeUp.FinalStatus) &&
@@ -37,8 +48,7 @@ func (r *run) askMadeUp(ctx context.Context) {
 	if r.gaveUp || len(r.health.good)+len(r.reused) == 0 || isKnown {
 		return
 	}
-	isWanted := r.plan.Related || r.plan.MadeUp || r.recorder.Renderer() != nil // all shells look alike
-	if !isWanted && !hasLookalikes(r.recorder.Result().Visits) {
+	if result := r.recorder.Result(); !r.plan.needsMadeUp(&result) {
 		return
 	}
 	r.control.waitWhilePaused(ctx)

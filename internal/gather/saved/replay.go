@@ -28,6 +28,7 @@ type Replay struct {
 	asked   []store.Row // of the site, by all checks so far
 	depth   page.Depth
 	related bool
+	madeUp  bool
 	crawls  bool
 	showAll bool
 }
@@ -84,6 +85,7 @@ func (r *Replay) Run(ctx context.Context, plan crawl.Plan) crawl.Result {
 	r.asked = append(r.asked, plan.Rows...)
 	r.depth = max(r.depth, plan.Depth)
 	r.related = r.related || plan.Related
+	r.madeUp = r.madeUp || plan.MadeUp
 	r.crawls = r.crawls || plan.Crawl
 	var result crawl.Result
 	wanted := r.asked
@@ -142,9 +144,7 @@ func (r *Replay) noteMissing(result *crawl.Result, wanted []store.Row) {
 
 // part is the result of a check, which keeps no links. It also returns the rows that the check wants.
 func (r *Replay) part(ctx context.Context) (result crawl.Result, wanted []store.Row) {
-	if r.related || r.held.Rendered {
-		result.MadeUp, result.RenderedMadeUp = r.held.MadeUp, r.held.RenderedMadeUp
-	}
+	result.MadeUp, result.RenderedMadeUp, result.Rendered = r.held.MadeUp, r.held.RenderedMadeUp, r.held.Rendered
 	if r.depth >= page.Assets {
 		result.Assets, result.AssetAnswers, result.AssetCheck = r.held.Assets, r.held.AssetAnswers, r.held.AssetCheck
 	}
@@ -164,6 +164,7 @@ func (r *Replay) part(ctx context.Context) (result crawl.Result, wanted []store.
 			wanted = append(wanted, r.relatedRows(ctx, &snapshot, &visit)...)
 		}
 	}
+	result.ForgetMadeUp(crawl.Plan{Related: r.related, MadeUp: r.madeUp})
 	return result, wanted
 }
 

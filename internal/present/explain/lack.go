@@ -132,6 +132,7 @@ func FilterHelp() [][2]string {
 		{"line:4", "this line of robots.txt decides"},
 		{"status:404", "or status:4xx, after a check"},
 		{"reason:loop", "why it is not indexable; also canonical, redirect, status and more"},
+		{"type:feed", "also type:page, type:document and type:other, after a check"},
 		{"in:SITEMAP", "a sitemap with this in its URL lists it"},
 		{"from:sitemap", "also from:link, from:list and from:log"},
 		{"differs:CRAWLER", "that crawler gets the other verdict"},
