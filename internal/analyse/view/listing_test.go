@@ -97,9 +97,9 @@ func TestAFilterKeepsTheOrderOfThousandsOfSitemaps(t *testing.T) {
 	files["/sitemap.xml"] = fixture.Index(sitemaps...)
 	v := st.Load(t, fixture.Folder(t, files), site.Config{})
 	filter, _ := view.ParseFilter("kept")
-	rows, _ := v.View.Filter(t.Context(), filter)
+	rows, _ := v.Filter(t.Context(), filter)
 	var got []string
-	for p := range v.View.PagesAt(rows) {
+	for p := range v.PagesAt(rows) {
 		got = append(got, p.Path)
 	}
 	st.Expect(t, "pages", strings.Join(got, " "), strings.Join(pages, " "))

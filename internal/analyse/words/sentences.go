@@ -118,7 +118,7 @@ var sentences = map[diag.Code]string{
 		"that differ only in their query, such as $subject",
 	diag.AssetsPastBound: "only the first $count style sheets, scripts and images were looked at",
 	diag.VariantUnknown:  "it is not known where $subject leads: $cause",
-	diag.MadeUpUnknown:   "it is not known what a made-up path answers, so soft-404 finds only pages with an error's title",
+	diag.MadeUpUnknown:   "it is not known what a made-up path answers, so soft-404 goes by titles alone",
 	diag.AssetsUnknown:   "${count file} that pages use could not be judged, such as $subject: $cause",
 	diag.AssetsStopped:   "the check ended early, and left ${count file} that pages use",
 
