@@ -124,7 +124,7 @@ func (s *Study) heldRendering() diag.List {
 // refuseUnrendered fails if rendered pages are wanted from a saved site that has none.
 func (s *Study) refuseUnrendered() error {
 	if s.replay != nil && s.Config.Rendering.IsWanted && !s.replay.Extent().Rendered {
-		return fmt.Errorf("%s was saved without --render, so it holds no rendered pages", s.Source.Name)
+		return fmt.Errorf("%s was saved without --render, so it holds no rendered pages", s.Source.Saved.Name)
 	}
 	return nil
 }

@@ -90,7 +90,7 @@ func (s *Study) hasNews() bool {
 	isNews := func(visit crawl.Visit) bool {
 		was := earlier[visit.Row]
 		return was == nil || !isOld && visit.IsSettled() &&
-			(!was.IsSettled() || was.Status != visit.Status || isRendered(&visit) && !isRendered(was))
+			(!was.IsSettled() || was.Status != visit.Status || was.AskedAs != visit.AskedAs || isRendered(&visit))
 	}
 	if len(now.Probe.Samples) > len(before.Probe.Samples) && !isOld || len(now.Probe.Gaps()) < len(before.Probe.Gaps()) {
 		return true

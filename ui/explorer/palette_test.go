@@ -277,7 +277,8 @@ func TestAnAnswerToOneCrawlersNameIsNotTakenForAnothers(t *testing.T) {
 		_, _ = io.WriteString(w, fixture.Article("Apples", ""))
 	})
 	d := explore(t, server.URL).Resize(120, 35).Do("probe").Press("y").Do("/a").Press("enter")
-	d.Shows("the header says noindex", "in answer to Googlebot").SelectRow("bingbot").Shows("not known yet", "!noindex")
+	d.Shows("the header says noindex", "in answer to Googlebot")
+	d.SelectRow("bingbot").Shows("not known yet", "!says noindex")
 	d.Press("enter").Shows("Indexable: bingbot", "in answer to bingbot").Press("g").Shows("enter fetch the page")
 	d.Press("enter").Shows("the header says noindex")
 }

@@ -10,9 +10,9 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"robotscope/internal/analyse/view"
+	"robotscope/internal/base/diag"
 	"robotscope/internal/base/text"
 	"robotscope/internal/base/urltext"
-	"robotscope/internal/gather/probe"
 	"robotscope/internal/gather/site"
 	"robotscope/robots"
 	"robotscope/ui/widget"
@@ -249,8 +249,8 @@ func (t *testTab) lacksPage() bool {
 		return false
 	case t.fetched != nil && t.fetchedFor == token:
 		return false
-	case t.probe.isOn && c.Visit != nil && c.Visit.AskedAs != token && t.view.Crawl.Probe.Outcome(token) == probe.Differs:
-		return true
+	case c.Visit != nil && c.Visit.Fault.Kind == diag.AnotherName:
+		return t.probe.isOn
 	default:
 		return c.Visit == nil || t.fetched == nil && c.LacksFetch()
 	}

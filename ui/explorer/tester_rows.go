@@ -79,7 +79,7 @@ func (t *testTab) row(i, width int) string {
 	sign, state := t.Sign(v.Allowed()), t.Answer(v.Allowed())(v.String())
 	indexing := view.IndexingBy(t.view, judge, ruling, t.chain.Visit)
 	switch {
-	case v.Allowed() == site.Yes && indexing.Visit != nil && !t.hiding:
+	case v.Allowed() == site.Yes && indexing.Reason != view.NotChecked && !t.hiding:
 		if sign, state = t.indexingState(indexing); !isWide && indexing.Indexable == site.Yes {
 			state = "" // the sign says it, and the name needs the room
 		}

@@ -59,8 +59,8 @@ func missedBy(side Version, v *view.View) (missed store.RowSet) {
 	for i := range v.Crawl.Visits {
 		p := v.Page(v.Crawl.Visits[i].Row)
 		isMissed := len(side.Audit.Gaps) > 0
-		if theirs := stateIn(side.audited(), p).Visit; theirs != nil {
-			isMissed = p.Visit().IsSettled() && !theirs.IsSettled()
+		if theirs := stateIn(side.audited(), p); theirs.Visit != nil {
+			isMissed = p.Visit().IsSettled() && !theirs.Visit.IsSettled() || !areFetchedAlike(p, &theirs.page)
 		} else if !isMissed && missed != nil {
 			isMissed = slices.ContainsFunc(v.Graph().Inlinks(p.Row), missed.Has)
 		}

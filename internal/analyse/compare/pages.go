@@ -287,6 +287,8 @@ func (c *pageComparer) verdictEffect(was, is *State) Effect {
 func (c *pageComparer) indexingEffect(was, is *State) (effect Effect, changed bool) {
 	before, after := was.Indexing(), is.Indexing()
 	switch {
+	case was.isUnlike:
+		c.unseen.Unlike.add(urlOf(was, is))
 	case after.Indexable == site.Unknown && before.Indexable != site.No:
 		c.unseen.InNew.add(urlOf(was, is))
 	case before.Indexable == site.Unknown:

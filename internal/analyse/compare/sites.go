@@ -73,6 +73,8 @@ type Unseen struct {
 	InOld Sample
 	// InNew counts only pages that were indexable, or may have been, and so may now be worse.
 	InNew Sample
+	// Unlike counts the pages that were fetched in different names, or whose scripts ran on one side only.
+	Unlike Sample
 	// Targets counts the pages that now redirect for good, to a page that was not seen.
 	Targets Sample
 	// Links is what a further agent would have followed in the new site, and the crawl did not.
@@ -94,6 +96,7 @@ func (s *Sample) join(later Sample) { *s = Sample{s.Count + later.Count, cmp.Or(
 func (u *Unseen) join(later *Unseen) {
 	u.InOld.join(later.InOld)
 	u.InNew.join(later.InNew)
+	u.Unlike.join(later.Unlike)
 	u.Targets.join(later.Targets)
 	for _, aspect := range later.Aspects {
 		if !slices.Contains(u.Aspects, aspect) {

@@ -22,6 +22,7 @@ type State struct {
 
 	page       view.Page // without isKnown, all but Prefix, Path and Verdict is stale
 	isKnown    bool
+	isUnlike   bool // its visit is left aside, as the other side's was made in another way
 	isUnjudged bool // its verdict is worked out when it is first needed
 }
 
@@ -43,34 +44,42 @@ func moveBoth(was, is *State, rows rowPair) {
 	default:
 		was.moveTo(rows.old)
 		is.moveTo(rows.new)
-		was.Visit = comparableTo(was.Visit, is.Visit)
+		if was.isUnlike = !areFetchedAlike(&was.page, &is.page); was.isUnlike {
+			was.Visit = nil
+		}
+		was.Visit = withTypeOf(was.Visit, is.Visit)
 	}
 }
 
-// comparableTo keeps a difference in how two visits were made from passing for a change of the page.
-func comparableTo(was, is *crawl.Visit) *crawl.Visit {
-	switch {
-	case was == nil || is == nil:
-		return was
-	case was.AskedAs != is.AskedAs:
-		return nil
-	case was.Type == page.UnknownType && !was.HTML && !is.HTML: // an older saved site says only that it is not HTML
-		typed := *was
-		typed.Type = is.Type
-		return &typed
-	default:
+// areFetchedAlike keeps a difference in how two visits were made from passing for a change of the page.
+func areFetchedAlike(a, b *view.Page) bool {
+	one, other := a.Visit(), b.Visit()
+	if one == nil || other == nil {
+		return true
+	}
+	isBlocked := a.Verdict.Allowed() == site.No || b.Verdict.Allowed() == site.No // then no crawler's name is sent
+	isRenderedOnce := a.IsMadeByScripts() && b.IsUnrendered() || b.IsMadeByScripts() && a.IsUnrendered()
+	return (one.AskedAs == other.AskedAs || isBlocked) && !isRenderedOnce
+}
+
+// withTypeOf completes a visit from an older saved site, which says only that the page is not HTML.
+func withTypeOf(was, is *crawl.Visit) *crawl.Visit {
+	if was == nil || is == nil || was.Type != page.UnknownType || was.HTML || is.HTML {
 		return was
 	}
+	typed := *was
+	typed.Type = is.Type
+	return &typed
 }
 
 func (s *State) moveTo(row store.Row) {
 	s.View.ReadPage(&s.page, row)
-	s.Visit, s.isKnown, s.isUnjudged = s.View.Visit(row), true, false
+	s.Visit, s.isKnown, s.isUnjudged, s.isUnlike = s.View.Visit(row), true, false, false
 }
 
 // standFor judges the other side's page by this side's robots.txt.
 func (s *State) standFor(theirs *view.Page) {
-	s.Visit, s.isKnown, s.isUnjudged = nil, false, !theirs.Verdict.Foreign()
+	s.Visit, s.isKnown, s.isUnjudged, s.isUnlike = nil, false, !theirs.Verdict.Foreign(), false
 	s.page.Prefix, s.page.Path = s.View.Address.Origin(), theirs.Path
 	if theirs.Verdict.Foreign() {
 		ruling, _ := s.View.Judge.RuleNow(theirs.URL())

@@ -3,7 +3,6 @@ package view
 import (
 	"cmp"
 	"net/http"
-	"strings"
 	"sync"
 
 	"robotscope/internal/gather/crawl"
@@ -91,43 +90,28 @@ func ChainAt(v *View, judge *site.Judge, url string, fetched *Fetched) Chain {
 	v = v.by(judge)
 	var c Chain
 	var further map[string]*crawl.Visit
-	if fetched != nil && v.ownVisit(&fetched.Visit) != nil {
+	if fetched != nil {
 		c, further = Inspected(v, fetched.Inspection), fetched.Further
 	} else {
 		visit := v.visitTo(url)
 		if home := &v.Crawl.Home; visit == nil && home.URL != "" && v.Address.SameURL(home.URL, url) {
 			visit = &home.Visit
 		}
-		if visit = v.ownVisit(visit); visit != nil {
-			visit = v.Seen(visit)
-		}
-		c = newChain(v, judge.Rule(url), visit)
+		c = newChain(v, judge.Rule(url), v.SeenAt(url, visit))
 		// To name every sitemap that lists the page would take longer on a larger site.
 		if c.Known, _ = v.Lookup(url); c.Known != nil && c.Known.Sitemap() != nil {
 			c.Sitemaps = []*site.Sitemap{c.Known.Sitemap()}
 		}
 		c.MayBeListed = c.Sitemaps == nil && lacksSitemaps(v)
 	}
-	c.Follow(v, func(url string) *crawl.Visit { return v.ownVisit(cmp.Or(further[url], v.visitTo(url))) })
+	c.Follow(v, func(url string) *crawl.Visit { return cmp.Or(further[url], v.visitTo(url)) })
 	return c
 }
 
 // IndexingBy judges a visit for a judge that may not be the view's.
 func IndexingBy(v *View, judge *site.Judge, ruling site.Ruling, visit *crawl.Visit) Indexing {
 	v = v.by(judge)
-	if visit = v.ownVisit(visit); visit != nil {
-		visit = v.Seen(visit)
-	}
-	return IndexingOf(v, ruling, visit)
-}
-
-// ownVisit gives nil for a visit in the name of another crawler, which the server treats in its own way.
-func (v *View) ownVisit(visit *crawl.Visit) *crawl.Visit {
-	if visit == nil || visit.AskedAs == "" || strings.EqualFold(visit.AskedAs, v.Judge.Agent.Token) ||
-		v.Crawl.Probe.Outcome(visit.AskedAs) == probe.Same {
-		return visit
-	}
-	return nil
+	return IndexingOf(v, ruling, v.SeenAt(ruling.URL, visit))
 }
 
 // by is the view for judging single pages with another judge. Its rows keep their verdicts.
@@ -148,7 +132,7 @@ func (c *Chain) Follow(v *View, fetch func(url string) *crawl.Visit) {
 		if visit == nil {
 			return nil
 		}
-		return new(newChain(v, v.Judge.Rule(url), v.Seen(visit)))
+		return new(newChain(v, v.Judge.Rule(url), v.SeenAt(url, visit)))
 	}
 	c.Route = walk(c.Address, c.Ruling.URL, c.Visit, func(url string) *crawl.Visit {
 		from := c.Last().Visit

@@ -61,9 +61,11 @@ func aboutVisits(v *View) diag.List {
 			counts.Count(diag.Diagnostic{Code: diag.ExcludedSkipped, Subject: url, Cause: cause})
 		case isSkipped && cause.IsForCredentials() && matters:
 			counts.Count(diag.Diagnostic{Code: diag.CredentialsSkipped, Subject: url, Cause: cause})
-		case p.IsLeftAlone(), cause.IsForCredentials():
+		case p.IsLeftAlone(), cause.IsForCredentials(), cause.Kind == diag.AnotherName:
 		case p.hidesContent():
 			counts.Count(diag.Diagnostic{Code: diag.PagesAreShells, Subject: p.URL()})
+		case v.Crawl.Rendered && !v.Crawl.Running && p.IsUnrendered():
+			counts.Count(diag.Diagnostic{Code: diag.PagesNotRendered, Subject: p.URL()})
 		case !leavesUnknown(p, visit):
 		case cause.IsFirewall(): // apart, as another cause must not hide it
 			walled.Count(diag.Diagnostic{Code: diag.PagesUnknown, Subject: p.URL(), Cause: cause})

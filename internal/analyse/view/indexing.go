@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"robotscope/fetch"
+	"robotscope/internal/base/diag"
 	"robotscope/internal/gather/crawl"
 	"robotscope/internal/gather/page"
 	"robotscope/internal/gather/render"
@@ -159,7 +160,7 @@ func (x *Indexing) decide(agent *robots.Agent, refreshes bool) Reason {
 	switch visit := x.Visit; {
 	case x.Verdict.Allowed() == site.No:
 		return Blocked
-	case visit == nil:
+	case visit == nil, visit.Fault.Kind == diag.AnotherName:
 		return NotChecked
 	case visit.Outcome == crawl.NotAsked:
 		return Skipped

@@ -12,26 +12,45 @@ import (
 	"robotscope/robots"
 )
 
-// This file alone chooses between a page's HTML and its rendering. All else reads the visits that it gives.
+// This file alone chooses what an agent has of a visit: its HTML, its rendering, or nothing.
+// All else reads the visits that it gives.
 
 // seenResult is what was gathered, as the view's agent has it.
 func (v *View) seenResult(result crawl.Result) crawl.Result {
-	if !result.Rendered || !render.Runs(&v.Judge.Agent) {
+	seesScripts := result.Rendered && render.Runs(&v.Judge.Agent)
+	if !seesScripts && !result.Probe.Exists() {
 		return result
 	}
 	gathered := result.Visits
 	result.Visits = make([]crawl.Visit, len(gathered))
 	for i := range gathered {
-		result.Visits[i] = *v.Seen(&gathered[i])
+		result.Visits[i] = *v.SeenAt(v.URL(gathered[i].Row), &gathered[i])
 	}
-	result.Home.Visit = *v.Seen(new(result.Home.Visit))
-	if result.RenderedMadeUp.URL != "" {
+	result.Home.Visit = *v.SeenAt(result.Home.URL, new(result.Home.Visit))
+	if seesScripts && result.RenderedMadeUp.URL != "" {
 		result.MadeUp = result.RenderedMadeUp
+	}
+	if slices.ContainsFunc(result.Visits, func(visit crawl.Visit) bool { return visit.Fault.Kind == diag.AnotherName }) {
+		result.MadeUp = crawl.MadeUp{} // it was asked for in the same name
 	}
 	return result
 }
 
-// Seen is a visit as the view's agent has it. A rendering that was made under other verdicts, as before a
+// SeenAt is a visit to a URL as the view's agent has it. The visit may be nil.
+func (v *View) SeenAt(url string, visit *crawl.Visit) *crawl.Visit {
+	if visit == nil {
+		return nil
+	}
+	if visit = visit.AsServed(); !v.isForOthers(url, visit) {
+		return v.Seen(visit)
+	}
+	return &crawl.Visit{
+		Row: visit.Row, Time: visit.Time, AskedAs: visit.AskedAs, Served: visit,
+		Outcome: crawl.NotAsked, Fault: diag.Cause{Kind: diag.AnotherName, Text: askerOf(visit)},
+	}
+}
+
+// Seen chooses between the HTML and the rendering. A rendering that was made under other verdicts, as before a
 // draft or for another crawler, leaves the page unknown if they may matter.
 func (v *View) Seen(visit *crawl.Visit) *crawl.Visit {
 	visit = visit.AsServed()
@@ -48,11 +67,34 @@ func (v *View) Seen(visit *crawl.Visit) *crawl.Visit {
 }
 
 func (v *View) seenInspection(inspection *crawl.Inspection) *crawl.Inspection {
-	seen := &crawl.Inspection{URL: inspection.URL, Visit: *v.Seen(&inspection.Visit), Page: inspection.Page}
+	seen := &crawl.Inspection{URL: inspection.URL, Visit: *v.SeenAt(inspection.URL, &inspection.Visit)}
 	if seen.Visit.IsRendered() {
 		seen.Page = inspection.Rendered
+	} else if seen.Visit.Fault.Kind != diag.AnotherName {
+		seen.Page = inspection.Page
 	}
 	return seen
+}
+
+// IsUnrendered reports whether the agent would run the page's scripts, and they were not run.
+func (p *Page) IsUnrendered() bool {
+	visit, agent := p.Visit(), &p.view.Judge.Agent
+	if visit == nil || visit.Rendering != nil || !visit.CanBeRendered() || !render.Runs(agent) {
+		return false
+	}
+	return p.Verdict.Allowed() != site.No && !robots.Applying(visit.Directives, *agent, p.view.Now).NoIndex
+}
+
+// IsMadeByScripts reports whether the agent has another page than its HTML is, or may have.
+func (p *Page) IsMadeByScripts() bool {
+	seen := p.Visit()
+	if seen == nil || seen.Served == nil || seen.Rendering == nil {
+		return false
+	}
+	html := seen.Served
+	isSameText := seen.Hash == html.Hash && seen.Title == html.Title && seen.Description == html.Description
+	isSameWay := seen.Refresh == "" && len(seen.Links) == len(html.Links) && len(seen.Canonicals) == len(html.Canonicals)
+	return seen.Fault.Exists() || !isSameText || !isSameWay || p.view.ScriptChanges(seen) != ScriptChanges{}
 }
 
 // mayDependOn reports whether some loads are the site's own data, or belong to a page whose scripts
@@ -112,7 +154,7 @@ const (
 
 // BlockedLoads lists what a page asks for in vain when the agent renders it. The visit may be nil.
 func (v *View) BlockedLoads(visit *crawl.Visit) (blocked []BlockedLoad) {
-	if visit == nil || visit.Served == nil {
+	if visit == nil || visit.Served == nil || visit.Rendering == nil {
 		return nil
 	}
 	for _, load := range visit.Rendering.Loads {

@@ -1,12 +1,15 @@
 package view
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"robotscope/fetch"
 	"robotscope/internal/base/diag"
 	"robotscope/internal/gather/crawl"
 	"robotscope/internal/gather/probe"
+	"robotscope/internal/gather/site"
 )
 
 // Refusal is the evidence that the server refuses the view's crawler a page. It is nil if there is none, or if
@@ -38,30 +41,38 @@ func ProbeNotes(v *View) diag.List {
 	return nil
 }
 
+// isForOthers reports whether a probe has shown that the view's crawler may get another answer than a visit did.
+// That a crawler is refused is a matter for Refusal.
+func (v *View) isForOthers(url string, visit *crawl.Visit) bool {
+	result, token, name := &v.gathered.Probe, v.Judge.Agent.Token, visit.AskedAs
+	switch {
+	case !result.Exists() || visit.Outcome == crawl.NotAsked || strings.EqualFold(name, token):
+		return false
+	case name == "": // no crawler's name is sent to other sites, nor for pages that are closed to it
+		return result.Got(token, probe.Differs) && v.Address.IsOwn(url) && v.Judge.Allows(url) != site.No
+	default:
+		return result.Got(token, probe.Differs) || result.Got(name, probe.Differs) || result.Got(name, probe.Refuses)
+	}
+}
+
+func askerOf(visit *crawl.Visit) string { return cmp.Or(visit.AskedAs, fetch.Token) }
+
 // aboutNames counts the pages by the name that they were fetched in. It is a gap if
 // the server does not treat that name as it treats the view's crawler.
 func aboutNames(v *View) (all diag.List) {
-	result, token := &v.Crawl.Probe, v.Judge.Agent.Token
-	if !result.Exists() {
+	if !v.Crawl.Probe.Exists() {
 		return nil
 	}
-	var refused diag.List
+	token := v.Judge.Agent.Token
 	for p := range v.PagesAt(v.Visited()) {
-		name := p.Visit().AskedAs
-		if name == "" {
-			if p.Indexing().Reason == Refused {
-				refused.Count(diag.Diagnostic{Code: diag.PagesRefused, Subject: p.URL(), Other: token})
-			}
-			continue
+		switch visit := p.Visit(); {
+		case visit.Fault.Kind == diag.AnotherName:
+			all.Count(diag.Diagnostic{Code: diag.AskedAsAnother, Subject: askerOf(visit), Other: token})
+		case p.Indexing().Reason == Refused:
+			all.Count(diag.Diagnostic{Code: diag.PagesRefused, Subject: p.URL(), Other: token})
+		case visit.AskedAs != "":
+			all.Count(diag.Diagnostic{Code: diag.AskedInName, Subject: visit.AskedAs})
 		}
-		at := slices.IndexFunc(all, func(d diag.Diagnostic) bool { return d.Subject == name })
-		if at < 0 {
-			at, all = len(all), append(all, diag.Diagnostic{Code: diag.AskedInName, Subject: name})
-			if !strings.EqualFold(name, token) && max(result.Outcome(name), result.Outcome(token)) >= probe.Differs {
-				all[at].Code, all[at].Other = diag.AskedAsAnother, token
-			}
-		}
-		all[at].Count++
 	}
-	return slices.Concat(result.Gaps(), all, refused)
+	return slices.Concat(v.Crawl.Probe.Gaps(), all)
 }

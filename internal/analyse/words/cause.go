@@ -89,6 +89,8 @@ func BareCause(c diag.Cause) string {
 		return "it needs " + c.Text + ", which " + Lack(c.Kind)
 	case diag.Unsteady:
 		return "the server's answer changes from one request to the next; a lower --rate may help"
+	case diag.AnotherName:
+		return "only the answer to " + c.Text + " is known, and the server treats this crawler in another way"
 	case diag.NeedsAnother:
 		return "it asks for " + c.Text + ", which had another verdict when the page was rendered"
 	default:

@@ -40,6 +40,9 @@ func Reason(x view.Indexing) string {
 	case view.Blocked:
 		return fmt.Sprintf("robots.txt blocks it (%s)", Decider(x.Verdict))
 	case view.NotChecked:
+		if x.Visit != nil {
+			return Cause(x.Visit.Fault)
+		}
 		return "it has not been checked"
 	case view.Skipped:
 		return "it was skipped: " + Cause(x.Visit.Fault)

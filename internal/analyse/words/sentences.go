@@ -9,8 +9,8 @@ const (
 		"which to a crawler is another path than the usual spelling"
 	firstLine      = ", the first on line $line"
 	endsEarly      = "the crawl followed no link from the home page, "
-	askedAsAnother = "the server treats $subject and $other differently, and the answers for ${count page} " +
-		"are those to $subject"
+	askedAsAnother = "the server treats $subject and $other differently, and for ${count page} " +
+		"only the answer to $subject is known"
 	fewerDays   = "; --since and --until choose fewer days"
 	unreadLines = "$count of ${total log line} could not be read; the first is $subject line $line, " +
 		"shown with its letters and digits hidden: $other"
@@ -83,6 +83,7 @@ var sentences = map[diag.Code]string{
 
 	// Rendering
 	diag.RenderedAsAnother:   "$subject runs no JavaScript, so it is judged by the HTML; pages are rendered for $other",
+	diag.PagesNotRendered:    "the scripts of ${count page} were not run, such as $subject, so only the HTML was judged",
 	diag.SavedHoldsRendering: "the saved site also holds rendered pages; add --render to use them",
 
 	// Probing

@@ -63,6 +63,8 @@ const (
 	NeedsAnother  // its verdict is no longer the one that the page was rendered under
 
 	Unsteady // the same request gets different answers
+	// AnotherName says that the only answer is that to the name Text, which the server treats unlike the crawler's.
+	AnotherName
 )
 
 // Error is a Cause on its way through code that passes errors.
@@ -122,6 +124,6 @@ func (c Cause) IsOutOfReach() bool {
 
 // IsOwnChoice reports whether robotscope itself held the request back, so that the site is not at fault.
 func (c Cause) IsOwnChoice() bool {
-	isHeldBack := c.Kind == ClosedToUs || c.Kind == RulesUnknown || c.Kind == NotSaved
+	isHeldBack := c.Kind == ClosedToUs || c.Kind == RulesUnknown || c.Kind == NotSaved || c.Kind == AnotherName
 	return isHeldBack || c.IsLeftAlone() || c.IsForCredentials() || c.IsOutOfReach() || c.Is(fetch.ErrPrivateAddress)
 }

@@ -18,6 +18,7 @@ const (
 	CredentialsSkipped Code = firstGap + 400 + iota // Count URLs, such as Subject, by Cause
 	TrapLeft                                        // at Count pages, such as Subject
 	HomeUnknown                                     // by Cause
+	PagesNotRendered                                // Count, such as Subject, although others were
 )
 
 // IsLeftAlone reports whether a URL is no page to examine: the user excluded it, or it acts.

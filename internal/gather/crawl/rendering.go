@@ -9,6 +9,7 @@ import (
 
 	"robotscope/internal/gather/page"
 	"robotscope/internal/gather/render"
+	"robotscope/internal/gather/site"
 	"robotscope/robots"
 )
 
@@ -116,7 +117,13 @@ func (r *Recorder) followed(inspection *Inspection) *Inspection {
 }
 
 func needsRendering(renderer *render.Renderer, url string, visit *Visit) bool {
-	return visit.Status == http.StatusOK && !visit.Fault.Exists() && renderer.Wants(url, &visit.Facts)
+	return visit.CanBeRendered() && renderer.Judge.Allows(url) != site.No
+}
+
+// CanBeRendered reports whether a crawler that may fetch the page would get as far as its scripts.
+// A page that says noindex is rendered all the same, to see whether a script takes that back.
+func (v *Visit) CanBeRendered() bool {
+	return v.Status == http.StatusOK && !v.Fault.Exists() && v.HTML && v.Refresh == ""
 }
 
 // lacksRendering reports whether a page's scripts have not run to their end under the renderer's rules.
@@ -143,4 +150,6 @@ func (r *Recorder) renderedMadeUp(ctx context.Context, inspection *Inspection, a
 }
 
 // IsScriptFault reports whether the page's own answer was whole, and only its rendering is not known.
-func (v *Visit) IsScriptFault() bool { return v.Served != nil && v.Fault.Exists() }
+func (v *Visit) IsScriptFault() bool {
+	return v.Served != nil && v.Rendering != nil && v.Fault.Exists()
+}

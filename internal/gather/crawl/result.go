@@ -99,7 +99,7 @@ type Visit struct {
 
 	// Rendering is nil unless the page's scripts were run. All else in a recorded visit is about the HTML.
 	Rendering *Rendering
-	// Served is set only in what AsRendered returns, and is the recorded visit.
+	// Served is the recorded visit. It is set only in one that was made from that for some crawler.
 	Served *Visit
 }
 
@@ -155,7 +155,7 @@ func (v *Visit) MayHideLinks() bool {
 	case len(v.Redirects) > 0:
 		return false
 	case v.Outcome == NotAsked:
-		return v.Fault.IsForCredentials() || v.Fault.Kind == diag.Excluded
+		return v.Fault.IsForCredentials() || v.Fault.Kind == diag.Excluded || v.Fault.Kind == diag.AnotherName
 	case v.Outcome != Answered, v.Status >= http.StatusInternalServerError:
 		return true
 	default:

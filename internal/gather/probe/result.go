@@ -140,13 +140,15 @@ func (r *Result) pageOutcomes(token string) (counts [Refuses + 1]int) {
 
 // Answers reports whether the server gives a crawler's name some page.
 func (r *Result) Answers(token string) bool {
-	counts := r.pageOutcomes(token)
-	return counts[Same]+counts[Differs] > 0
+	return r.Got(token, Same) || r.Got(token, Differs)
 }
+
+// Got reports whether a crawler's name had an outcome for some page.
+func (r *Result) Got(token string, outcome Outcome) bool { return r.pageOutcomes(token)[outcome] > 0 }
 
 // RefusesAll reports whether the server refuses a crawler's name, and gives it none of the pages that were tried.
 func (r *Result) RefusesAll(token string) bool {
-	return r.pageOutcomes(token)[Refuses] > 0 && !r.Answers(token)
+	return r.Got(token, Refuses) && !r.Answers(token)
 }
 
 // Gaps says what the probe could not find out.

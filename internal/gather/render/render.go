@@ -50,12 +50,6 @@ type Load struct {
 	Lack   diag.Kind // why the page did not get it: one of the kinds from diag.NeedsBlocked on, or diag.None
 }
 
-// Wants reports whether the crawler would get as far as the scripts of a page that answers 200.
-// A page that says noindex is rendered all the same, to see whether a script takes that back.
-func (r *Renderer) Wants(url string, facts *page.Facts) bool {
-	return facts.HTML && facts.Refresh == "" && r.Judge.Rule(url).Verdict.Allowed() != site.No
-}
-
 // Runs reports whether a crawler may run scripts. Most are not known to, nor known not to.
 func Runs(agent *robots.Agent) bool { return agent.RunsScripts != robots.No }
 

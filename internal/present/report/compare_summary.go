@@ -221,6 +221,10 @@ func ChangeGaps(r *compare.Result) (gaps []string) {
 	if unseen := r.Unseen.InNew; unseen.Count > 0 {
 		gaps = append(gaps, "what NEW answers is not known for "+sampleOfPages(unseen))
 	}
+	if unlike := r.Unseen.Unlike; unlike.Count > 0 {
+		gaps = append(gaps, "the two sides differ in the crawler's name or in --render, so they were not compared for "+
+			sampleOfPages(unlike))
+	}
 	if unseen := r.Unseen.Targets; unseen.Count > 0 {
 		gaps = append(gaps, "it is not known whether the new redirect leads to an indexable page for "+sampleOfPages(unseen))
 	}
