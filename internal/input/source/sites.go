@@ -16,7 +16,7 @@ const MaxSites = 1_000_000
 // SiteList is a file of sources: one a line, or a table with a column of them.
 type SiteList struct {
 	Sites []string // as typed, each once
-	// Title is the line of a lone word above the sites, which may as well be a mistyped one. Otherwise it is 0.
+	// Title is the line of a title or a header above the sites, in a file with no known heading. Otherwise it is 0.
 	Title int
 	// AmbiguousColumn, from 1, was read though another column would do as well. Otherwise it is 0.
 	AmbiguousColumn int
@@ -115,21 +115,24 @@ func siteColumns(open func() rowReader) (columns []siteColumn, _ error) {
 	return columns, rows.rows.close()
 }
 
-// read takes every filled cell below the heading, or from the first site on. So a typo fails aloud, and is not lost.
+// read takes every filled cell but the heading and the titles above it. So a typo fails aloud, and is not lost.
 func (c siteColumn) read() (list SiteList, _ error) {
 	rows := tableReader{rows: c.open()}
 	seen, hasBegun := map[string]bool{}, false
 	for r, ok := rows.nextFilled(); ok && len(list.Sites) <= MaxSites; r, ok = rows.nextFilled() {
 		cell, _, _ := strings.Cut(r.cell(c.index), " #")
-		switch cell = strings.TrimSpace(cell); {
+		cell = strings.TrimSpace(cell)
+		// With no heading below it, a lone word or a path is a folder, though it may be missing.
+		mayBeFolder := r.width() == 1 && !strings.Contains(cell, " ") || strings.ContainsAny(cell, `/\`)
+		switch {
 		case cell == "", seen[strings.TrimSuffix(cell, "/")]:
 		case siteHeadings.sureness(cell) > 0 && (!hasBegun || !namesSource(cell)):
-			hasBegun, list.Title = true, 0
-		case hasBegun || namesSource(cell) || startsAsSource(cell):
+			hasBegun = true
+		case hasBegun, namesSource(cell), startsAsSource(cell), c.sureness == 0 && mayBeFolder:
 			hasBegun, seen[strings.TrimSuffix(cell, "/")] = true, true
 			list.Sites = append(list.Sites, strings.Clone(cell))
-		case r.width() == 1 && !strings.Contains(cell, " "):
-			list.Title = r.line
+		case c.sureness == 0:
+			hasBegun, list.Title = r.width() > 1, r.line // a row of several cells is the header
 		}
 	}
 	return list, rows.rows.close()

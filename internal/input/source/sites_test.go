@@ -1,6 +1,7 @@
 package source
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -26,9 +27,18 @@ func TestAListOfSitesIsReadAsPeopleSaveIt(t *testing.T) {
 }
 
 func TestNoSiteOfAListIsLostInSilence(t *testing.T) {
-	list, err := ReadSites("-", strings.NewReader("distt\na.example\n./gone\nnonsense here\n"))
-	if err != nil || list.Title != 1 || !slices.Equal(list.Sites, []string{"a.example", "./gone", "nonsense here"}) {
-		t.Errorf("got %+v, %v", list, err)
+	for content, want := range map[string]string{
+		"distt\na.example\n./gone\nnonsense here":    "[distt a.example ./gone nonsense here] 0",
+		"one/dist\ntwo/dist\na.example":              "[one/dist two/dist a.example] 0",
+		"A;one/dist\nB;a.example":                    "[one/dist a.example] 0",
+		"Name;Ordner\nA;dist\nB;a.example":           "[dist a.example] 1",
+		"Our clients\ndist\na.example":               "[dist a.example] 1",
+		"Clients\n04/01/2027\nSite\ndist\na.example": "[dist a.example] 0",
+	} {
+		list, err := ReadSites("-", strings.NewReader(content))
+		if got := fmt.Sprint(list.Sites, list.Title); err != nil || got != want {
+			t.Errorf("%q: got %s, %v", content, got, err)
+		}
 	}
 	if list, _ := ReadSites("-", strings.NewReader("./gone\na.example\na.example/\n")); len(list.Sites) != 2 {
 		t.Errorf("a missing folder first, and one site twice: got %+v", list)
