@@ -77,7 +77,7 @@ func (a *apacheFile) read(l line) {
 			a.guards = append(a.guards, a.found.unread(l, a.section().files, true))
 		}
 	case "header":
-		if strings.Contains(values, "x-robots-tag") {
+		if crawlerHeader().MatchString(values) {
 			a.last = append(a.last, a.found.unread(l, a.section().files, true))
 		}
 	case "fallbackresource", "checkspelling", "errordocument", "directoryindex":
@@ -180,7 +180,6 @@ func (s *Server) answerAsApache(v visit) (reply, error) {
 	if isOpen {
 		own = reply{status: http.StatusNotFound}
 	}
-	v.files = &s.files
 	answer, err := s.byHtaccess(v, own)
 	switch {
 	case err != nil, answer != own:

@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"iter"
+	"path"
 	"slices"
 	"strings"
 
@@ -87,18 +88,23 @@ func readFile(fsys fs.FS, name, shown string, found *problems) []line {
 		return nil
 	}
 	defer file.Close() //nolint:errcheck // it is only read
-	return slices.Collect(linesOf(shown, file, found))
+	return slices.Collect(linesOf(shown, file, path.Base(name) == apacheRulesFile, found))
 }
 
-// linesOf yields the lines that are neither empty nor comments.
-func linesOf(name string, file io.Reader, found *problems) iter.Seq[line] {
+// linesOf yields the lines that are neither empty nor comments. For Apache, a backslash at the end
+// continues a line, even a comment.
+func linesOf(name string, file io.Reader, isApache bool, found *problems) iter.Seq[line] {
 	return func(yield func(line) bool) {
 		scanner := bufio.NewScanner(text.Decode(file))
 		scanner.Buffer(nil, maxLine)
 		number := 1
 		for ; scanner.Scan(); number++ {
-			l := line{name, number, strings.TrimSpace(scanner.Text())}
-			if l.text == "" || l.text[0] == '#' {
+			l := line{name, number, scanner.Text()}
+			for isApache && strings.HasSuffix(l.text, `\`) && len(l.text) < maxLine && scanner.Scan() {
+				l.text = strings.TrimSuffix(l.text, `\`) + scanner.Text()
+				number++
+			}
+			if l.text = strings.TrimSpace(l.text); l.text == "" || l.text[0] == '#' {
 				continue
 			}
 			if !yield(l) {

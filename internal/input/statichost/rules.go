@@ -22,7 +22,7 @@ type Rules struct {
 var (
 	tomlSign   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^\s*\[\[\s*redirects\s*\]\]`) })
 	apacheSign = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?im)^\s*(?:Redirect(?:Match|Permanent|Temp)?\s+(?:\w+\s+)?["/^(]|RewriteRule\s)`)
+		return regexp.MustCompile(`(?im)^\s*(?:Redirect(?:Match|Permanent|Temp)?\s+(?:\w+\s+)?["/^(\\]|RewriteRule\s)`)
 	})
 	nginxSign = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?m)^\s*(?:(?:["'/~]|[\w.:-]+/)[^\s;]*[ \t]+["']?(?:/|http)[^\s;]*|` +
@@ -38,12 +38,13 @@ var (
 func ReadRules(name, text string) *Rules {
 	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
 	var found problems
-	lines := linesOf(name, strings.NewReader(text), &found)
+	isApache := apacheSign().MatchString(text)
+	lines := linesOf(name, strings.NewReader(text), isApache, &found)
 	var read redirects
 	switch {
 	case tomlSign().MatchString(text):
 		read = readNetlifyRedirects(slices.Values(readNetlifyConfig(lines, &found).redirects), &found)
-	case apacheSign().MatchString(text):
+	case isApache:
 		read = readApache(slices.Collect(lines), apacheFile{folder: "/", isMap: true, found: &found})
 	case nginxSign().MatchString(text):
 		read = readNginx(lines, &found)

@@ -114,6 +114,7 @@ func (s *Server) servesRobotsOtherwise(v visit) bool {
 }
 
 func (s *Server) decide(v visit) (reply, error) {
+	v.files = &s.files
 	answer, err := s.byRules(v)
 	for rule := range s.unread.matching(v) {
 		if name, _ := s.files.find(v.decoded); rule.force || name == "" && answer.location == "" {

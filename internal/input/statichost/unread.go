@@ -2,11 +2,13 @@ package statichost
 
 import (
 	"encoding/json"
+	"fmt"
 	"io/fs"
 	"maps"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"robotscope/internal/base/diag"
 )
@@ -15,6 +17,14 @@ const workerFile = "_worker.js"
 
 // unreadFiles hold the rules of hosts that are not modelled.
 var unreadFiles = []string{"vercel.json", "firebase.json", "staticwebapp.config.json", "web.config", workerFile}
+
+// crawlerHeader finds a header that says whether a page is indexed, or at which URL: X-Robots-Tag, Link or Refresh.
+var crawlerHeader = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)x-robots-tag|rel=\W*canonical|hreflang=|\d; *url=`)
+})
+
+// movedBySlash says which pages each value of trailingSlash moves: those whose file is their path with this suffix.
+var movedBySlash = map[string]string{"true": ".html", "always": ".html", "false": "/index.html", "never": "/index.html"}
 
 // findUnread makes an uncertain rule for each part of the site that such a file could change.
 func (s *Server) findUnread(folder Folder) {
@@ -41,8 +51,10 @@ func (s *Server) coverOfJSON(fsys fs.FS, name string, whole line) (rules []redir
 	for _, l := range readFile(fsys, name, whole.file, &s.problems) {
 		text.WriteString(l.text)
 	}
-	add := func(expression string, force bool) {
-		rules = append(rules, new(problems).unread(whole, expression, force))
+	add := func(expression string, force bool, conditions ...condition) {
+		rule := new(problems).unread(whole, expression, force)
+		rule.conditions = conditions
+		rules = append(rules, rule)
 	}
 	var visit func(key string, value any)
 	visit = func(key string, value any) {
@@ -51,10 +63,17 @@ func (s *Server) coverOfJSON(fsys fs.FS, name string, whole line) (rules []redir
 		switch key {
 		case "cleanUrls", "trailingSlash", "navigationFallback", "i18n":
 			add("", false)
-		case "redirects", "rewrites", "routes", "headers":
+			// These also move pages that have a file. Azure's values are words, and each of them drops ".html".
+			if _, isWord := value.(string); isWord || key == "cleanUrls" && value == true {
+				add(`\.html$`, true)
+			}
+			if suffix := movedBySlash[fmt.Sprint(value)]; key == "trailingSlash" && suffix != "" {
+				add("^/.", true, condition{subject: fileSubject, suffix: suffix})
+			}
+		case "redirects", "rewrites", "routes", "headers", "globalHeaders":
 			written, _ := json.Marshal(value)
-			isAboutRobots := strings.Contains(strings.ToLower(string(written)), "x-robots-tag")
-			if object != nil && (key != "headers" || isAboutRobots) {
+			isAboutRobots := crawlerHeader().Match(written)
+			if object != nil && (key != "headers" && key != "globalHeaders" || isAboutRobots) {
 				covered := coveredBy(object)
 				add(covered, isAboutRobots || key == "redirects" && covered != "^/" && covered != "^")
 				return
