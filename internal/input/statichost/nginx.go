@@ -17,17 +17,23 @@ var ownURL = strings.NewReplacer(
 	"$scheme://$host", "", "$scheme://$server_name", "", "https://$host", "", "$is_args$args", "",
 )
 
-// nginxFile sorts the rules as nginx tries them.
 type nginxFile struct {
-	found                   *problems
-	exact, others, prefixes []redirect
-	blocks                  []nginxBlock // the open ones
+	found  *problems
+	rules  []redirect
+	blocks []nginxBlock // the open ones
 }
+
+// The order in which nginx tries locations. Prefixes come last, the longest first.
+const (
+	exactOrder  = -1
+	prefixOrder = maxLine
+)
 
 // nginxBlock says which paths the lines in a block are for.
 type nginxBlock struct {
 	expression string
-	isPrefix   bool
+	outer      []condition // the expressions of the blocks around it
+	order      int
 	isDoubtful bool // it has a condition on something else than the path
 }
 
@@ -39,10 +45,8 @@ func readNginx(lines iter.Seq[line], found *problems) redirects {
 			n.read(l, words)
 		}
 	}
-	slices.SortStableFunc(n.prefixes, func(a, b redirect) int {
-		return len(b.expression.String()) - len(a.expression.String())
-	})
-	return redirectsOf(slices.Concat(n.exact, n.others, n.prefixes))
+	slices.SortStableFunc(n.rules, func(a, b redirect) int { return a.order - b.order })
+	return redirectsOf(n.rules)
 }
 
 func (n *nginxFile) read(l line, words []string) {
@@ -56,8 +60,8 @@ func (n *nginxFile) read(l line, words []string) {
 		n.blocks = n.blocks[:max(1, len(n.blocks)-1)]
 	case key == "return" && len(words) > 1:
 		n.readReturn(l, open, last, cmp.Or(statusOf(words[1]), http.StatusFound))
-	case key == "rewrite" && len(words) == 4 && statusOf(last) != 0 && !open.isDoubtful:
-		n.add(l, nginxBlock{expression: words[1]}, words[2], statusOf(last))
+	case key == "rewrite" && len(words) == 4 && statusOf(last) != 0 && !open.narrowed(words[1]).isDoubtful:
+		n.add(l, open.narrowed(words[1]), words[2], statusOf(last))
 	case isEntry && len(words) == 2 && (last[0] == '/' || isAbsolute(last)):
 		host, path := "", key
 		if key[0] != '~' && key[0] != '/' {
@@ -84,13 +88,34 @@ func (b nginxBlock) inner(words []string) nginxBlock {
 	switch test := strings.Fields(strings.TrimSuffix(strings.TrimLeft(strings.TrimPrefix(text, "if"), " ("), ")")); {
 	case len(words) > 1 && words[0] == "location":
 		key := strings.Join(words[1:], "")
-		b.expression, b.isPrefix = nginxExpression(key, ""), key[0] != '~' && key[0] != '='
+		b = b.narrowed(nginxExpression(key, ""))
+		switch key[0] {
+		case '@': // only other directives lead to it
+			b.isDoubtful = true
+		case '=':
+			b.order = exactOrder
+		case '~':
+			b.order = 0
+		default:
+			b.order = prefixOrder - len(b.expression)
+		}
 	case !strings.HasPrefix(text, "if"):
 	case len(test) == 3 && (test[0] == "$uri" || test[0] == "$request_uri") && strings.ContainsAny(test[1][:1], "=~"):
-		b.expression, b.isPrefix = nginxExpression(test[1]+test[2], ""), false
+		b = b.narrowed(nginxExpression(test[1]+test[2], ""))
 	default:
 		b.isDoubtful = true
 	}
+	return b
+}
+
+// narrowed is for those paths of a block that also match an expression.
+func (b nginxBlock) narrowed(expression string) nginxBlock {
+	if b.expression != "" {
+		c := readCondition([]string{"%{REQUEST_URI}", b.expression})
+		b.outer = append(slices.Clip(b.outer), c)
+		b.isDoubtful = b.isDoubtful || c.subject != pathSubject || strings.Contains(b.expression, `\?`) // it sees no query
+	}
+	b.expression = expression
 	return b
 }
 
@@ -112,14 +137,16 @@ func (n *nginxFile) add(l line, paths nginxBlock, to string, status int) *redire
 	if !ok {
 		rule = n.found.unread(l, paths.expression, false)
 	}
-	list := &n.others
-	if literal, isLiteral := literalOf(paths.expression); isLiteral && ok {
-		rule.source, rule.seesQuery, list = literal, strings.Contains(literal, "?"), &n.exact
-	} else if paths.isPrefix {
-		list = &n.prefixes
+	rule.conditions, rule.order = paths.outer, paths.order
+	for _, c := range paths.outer {
+		rule.from.text = max(rule.from.text, fixedSegments(c.pattern.String())) // the longer start is the better index
 	}
-	*list = append(*list, rule)
-	return &(*list)[len(*list)-1]
+	if literal, isLiteral := literalOf(paths.expression); isLiteral && ok {
+		rule.source, rule.seesQuery = literal, strings.Contains(literal, "?")
+		rule.order = cmp.Or(paths.order, exactOrder)
+	}
+	n.rules = append(n.rules, rule)
+	return &n.rules[len(n.rules)-1]
 }
 
 // nginxExpression reads the key of a map or a location. A plain path gets the ending.

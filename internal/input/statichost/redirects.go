@@ -34,6 +34,7 @@ type redirect struct {
 	within        string // the folder that the expression does not see
 	isRewrite     bool   // it is of Apache's mod_rewrite
 	isInternal    bool   // it is such a rule, and serves another path, or only ends the rewriting
+	order         int    // that of its location, for nginx
 }
 
 // redirects are rules in the order in which they are tried.

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"robotscope/fetch"
+	"robotscope/internal/base/diag"
 	"robotscope/internal/base/urltext"
 )
 
@@ -28,9 +29,10 @@ var (
 		return regexp.MustCompile(`(?m)^\s*(?:(?:["'/~]|[\w.:-]+/)[^\s;]*[ \t]+["']?(?:/|http)[^\s;]*|` +
 			`(?:.*\s)?(?:rewrite|return)\s[^;\n]*);[\s}]*(?:#.*)?$`)
 	})
-	// A status or a wildcard is needed. Plain pairs of URLs are a table.
+	// A status, a wildcard or a condition is needed. Plain pairs of URLs are a table.
 	netlifySign = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)^\s*(?:/|http)[^\s,;]*(?:(?:\*|/:\w+/?) +/| +\S+ +(?:\d{3}!|200|404)(?:\s|$)| +\w+=:)`)
+		return regexp.MustCompile(`(?m)^\s*(?:/|http)[^\s,;]*(?:(?:\*|/:\w+/?) +/| +\S+ +(?:\d{3}!|200|404)(?:\s|$)|` +
+			` +\w+=:| +\S+ +\d{3} +\w+=)`)
 	})
 )
 
@@ -53,6 +55,14 @@ func ReadRules(name, text string) *Rules {
 	default:
 		return nil
 	}
+	for _, rule := range read.rules {
+		if rule.uncertain && (fetch.IsRedirect(rule.status) || rule.status == http.StatusGone) {
+			found.add(diag.HostNotModelled, line{file: name, number: rule.line})
+		}
+	}
+	// A reader may have named the line already.
+	slices.SortStableFunc(found, func(a, b Problem) int { return a.Line - b.Line })
+	found = slices.CompactFunc(found, func(a, b Problem) bool { return a.Line == b.Line })
 	return &Rules{redirects: read, Problems: found}
 }
 

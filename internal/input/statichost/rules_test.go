@@ -1,0 +1,49 @@
+package statichost
+
+import (
+	"strings"
+	"testing"
+)
+
+// wantTargets asks each map for /old/a. Each line that is named adds "unread".
+func wantTargets(t *testing.T, targets map[string]string) {
+	t.Helper()
+	for text, want := range targets {
+		rules := ReadRules("map", text)
+		if rules == nil {
+			t.Errorf("%q: not read as rules", text)
+			continue
+		}
+		got, _ := rules.Target("https://shop.example/old/a")
+		if got += strings.Repeat("unread", len(rules.Problems)); got != want {
+			t.Errorf("%q: got %q", text, got)
+		}
+	}
+}
+
+func TestAnNginxRuleHoldsOnlyInItsLocation(t *testing.T) {
+	const toX, toY = " { rewrite ^/old/(.*)$ /x/$1 permanent; }\n", " { rewrite ^ /y permanent; }\n"
+	wantTargets(t, map[string]string{
+		"location /zzz/" + toX:                                     "",
+		"location /old/" + toX:                                     "/x/a",
+		"location /o" + toX + "location /old/" + toY:               "/y",
+		"location ~ ^/old" + toX + "location = /old/a" + toY:       "/y",
+		"location /o" + toX + "location /old/ { return 301 /y; }":  "/y",
+		"location /zzz/ { if ($uri ~ /a$) { return 301 /y; }\n}":   "",
+		"location ~ ^/(?!old)" + toX:                               "unread",
+		"location @missing" + toX:                                  "unread",
+		"if ($request_uri = /old/a?b) { rewrite ^ /y permanent; }": "unread",
+	})
+}
+
+func TestAMapNamesARedirectThatDependsOnTheVisitor(t *testing.T) {
+	wantTargets(t, map[string]string{
+		"/old/a /x 301 Country=de":                       "unread",
+		"/b /x 302! Language=de\n/old/a /y":              "/yunread",
+		"/api/* https://b.example/:splat 200\n/old/a /y": "/y",
+	})
+}
+
+func TestAMapJoinsApachesContinuedLines(t *testing.T) {
+	wantTargets(t, map[string]string{"Redirect 301 \\\n  /old/a /x": "/x"})
+}
