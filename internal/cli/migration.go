@@ -74,7 +74,7 @@ func runMigration(ctx context.Context, a *app, names []string, flags migrationFl
 		return fmt.Errorf("%s is one file, which cannot answer requests; NEW must be a site or a folder", after.Source.Name)
 	}
 	if after.Source.IsSaved() {
-		after.LoadAll(ctx)
+		a.tell(after.LoadHeld(ctx)...)
 	} else if after.Address().Open {
 		a.load(ctx, after) // its sitemaps can tell which origin it stands for
 	}
@@ -167,7 +167,7 @@ func listOf(src source.Source, parseErr error) *source.File {
 // loadOldURLs reads OLD, and checks it if the user asks for that. A saved site brings the check that it holds.
 func loadOldURLs(ctx context.Context, a *app, s *study.Study) (*view.View, error) {
 	if s.Source.IsSaved() {
-		s.LoadAll(ctx)
+		a.tell(s.LoadHeld(ctx)...)
 	} else if err := a.loadOrFail(ctx, s); err != nil {
 		return nil, err
 	}

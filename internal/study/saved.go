@@ -88,12 +88,18 @@ func namingFile(name string, err error) error {
 	return err
 }
 
-// LoadAll is Load with all that an audit needs, and for a saved site also brings every page that it holds.
+// LoadAll is LoadHeld, and shows the rendered pages of a saved site without being asked.
 func (s *Study) LoadAll(ctx context.Context) {
+	s.showsAll.Store(true)
+	s.LoadHeld(ctx)
+}
+
+// LoadHeld is Load with all that an audit needs, and for a saved site also brings every page that it holds.
+// The list points to rendered pages that were not asked for.
+func (s *Study) LoadHeld(ctx context.Context) diag.List {
 	s.load(ctx, func(ctx context.Context) {
 		s.loadLogs(ctx)
 		if s.replay != nil {
-			s.showsAll.Store(true)
 			s.Recorder.Replace(s.replay.All(ctx))
 		}
 		s.readForAudit(ctx)
@@ -102,4 +108,5 @@ func (s *Study) LoadAll(ctx context.Context) {
 	if s.ProbeIfAsked(ctx); s.IsProbing() {
 		s.Recorder.ReadHome(ctx) // now in the crawler's name
 	}
+	return s.heldRendering()
 }
