@@ -13,6 +13,7 @@ import (
 	"robotscope/internal/analyse/compare"
 	"robotscope/internal/analyse/view"
 	"robotscope/internal/analyse/words"
+	"robotscope/internal/base/diag"
 	"robotscope/internal/base/text"
 	"robotscope/internal/input/source"
 	"robotscope/internal/present/report"
@@ -84,12 +85,17 @@ func runMigration(ctx context.Context, a *app, names []string, flags migrationFl
 	}
 	tellOfSide(a, newLabel, told)
 	a.negative = m.Failed() > 0
-	tellOfMigration(a, m)
+	notes := notTried(m)
+	a.note(notes...)
+	tellOfUnknownMoves(a, m)
 	switch {
+	case len(m.Moves) == 0:
+		return errors.New("OLD has no URLs to follow: all were left out")
 	case a.isForPerson():
 		return a.show(report.MigrationScreen(m))
 	case a.wantsReport():
-		return a.report(ctx, report.FromTo("The move", before.Source.Name, after.Source.Name), report.MigrationPage(m))
+		title := report.FromTo("The move", before.Source.Name, after.Source.Name)
+		return a.report(ctx, title, report.MigrationPage(m, notes))
 	}
 	err = report.MoveTable.WriteAll(a.result(), m.Moves...)
 	a.note(report.MigrationVerdict(m))
@@ -193,14 +199,26 @@ func loadOldURLs(ctx context.Context, a *app, s *study.Study) (*view.View, error
 	}
 }
 
-func tellOfMigration(a *app, m *compare.Migration) {
+// notTried says what a migration left out.
+func notTried(m *compare.Migration) (notes []string) {
+	skipped := func(why diag.Code, urls compare.Sample) {
+		if urls.Count > 0 {
+			notes = append(notes, words.Diagnostic(diag.Diagnostic{Code: why, Count: urls.Count, Subject: urls.First}))
+		}
+	}
+	skipped(diag.ExcludedSkipped, m.Excluded)
+	skipped(diag.ActionsSkipped, m.Acting)
 	if m.LeftOut > 0 {
-		a.note("left out, as not indexable on the old site: " + text.Count(m.LeftOut, "URL"))
+		notes = append(notes, "left out, as not indexable on the old site: "+text.Count(m.LeftOut, "URL"))
 	}
 	if unused := m.UnusedRedirects; unused.Count > 0 {
-		a.note(fmt.Sprintf("not tried, as OLD does not have the URL: %s of the map, such as %s; "+
+		notes = append(notes, fmt.Sprintf("not tried, as OLD does not have the URL: %s of the map, such as %s; "+
 			"give the map to --urls as well to try them", text.Count(unused.Count, "row"), unused.First))
 	}
+	return notes
+}
+
+func tellOfUnknownMoves(a *app, m *compare.Migration) {
 	isUnknown := func(move compare.Move) bool { return move.Fate == compare.Unknown }
 	if at := slices.IndexFunc(m.Moves, isUnknown); at >= 0 {
 		first := &m.Moves[at]

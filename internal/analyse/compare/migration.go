@@ -59,6 +59,8 @@ type Migration struct {
 	Spreads [FateCount]Spread
 	// LeftOut counts the old URLs that a check had found to be no pages, or to stand for others that are tried.
 	LeftOut int
+	// Excluded and Acting count the old URLs that either side leaves alone.
+	Excluded, Acting Sample
 	// UnusedRedirects counts the rows of the map that are for no old URL.
 	UnusedRedirects Sample
 }
@@ -84,6 +86,7 @@ func PlanMigration(before, after *view.View, plan source.RedirectMap) (m *Migrat
 		}
 		switch target := expected.targetOf(p); {
 		case p.IsLeftAlone():
+			m.leaveAlone(p, p.URL())
 		case before.Crawl.Checked && isLeftOut(before, p):
 			m.LeftOut++
 		default:
@@ -102,6 +105,7 @@ func (m *Migration) Judge(before, after *view.View, urls []Counterpart) {
 	m.Moves = planned[:0]
 	for i, move := range planned {
 		if p, isKnown := after.Lookup(urls[i].URL); isKnown && p.IsLeftAlone() {
+			m.leaveAlone(p, move.URL)
 			continue
 		}
 		move.Journey = follow(after, urls[i].URL)
@@ -109,6 +113,14 @@ func (m *Migration) Judge(before, after *view.View, urls []Counterpart) {
 		m.Counts[move.Fate]++
 		m.Spreads[move.Fate].count(move.URL)
 		m.Moves = append(m.Moves, move)
+	}
+}
+
+func (m *Migration) leaveAlone(p *view.Page, oldURL string) {
+	if p.IsExcluded() {
+		m.Excluded.add(oldURL)
+	} else {
+		m.Acting.add(oldURL)
 	}
 }
 

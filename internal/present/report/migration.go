@@ -38,7 +38,7 @@ func MigrationScreen(m *compare.Migration) doc.Blocks {
 }
 
 // MigrationPage is a migration for people who did not run it.
-func MigrationPage(m *compare.Migration) doc.Blocks {
+func MigrationPage(m *compare.Migration, notes []string) doc.Blocks {
 	verdict := doc.Say(MigrationVerdict(m)).Strong()
 	if m.Failed() > 0 {
 		verdict = verdict.In(term.Bad)
@@ -52,6 +52,9 @@ func MigrationPage(m *compare.Migration) doc.Blocks {
 	items := fateItems(m, mostListed, func(count int, urls []doc.Text) doc.Block {
 		return foldedEvidence(urls, count, "run `robotscope migration` again with `--format csv`")
 	})
+	if notes != nil {
+		items.Add(doc.Heading{Text: "Notes"}, listOf(notes, doc.Readable))
+	}
 	return append(doc.Blocks{doc.Lead(verdict), tiles}, items...)
 }
 
@@ -161,7 +164,7 @@ func fateTone(fate compare.Fate) term.Tone {
 	return explain.ToneOf(site.AnswerOf(!fate.IsBad()))
 }
 
-// MigrationVerdict sums a migration up in one sentence.
+// MigrationVerdict sums a migration up.
 func MigrationVerdict(m *compare.Migration) string {
 	bad, unknown := m.Failed(), m.Counts[compare.Unknown]
 	sentence := "Of " + text.Count(len(m.Moves), "old URL") + ", "
@@ -175,6 +178,9 @@ func MigrationVerdict(m *compare.Migration) string {
 	}
 	if unknown > 0 {
 		sentence += ", and " + text.Number(unknown) + " could not be followed"
+	}
+	if excluded := m.Excluded.Count; excluded > 0 {
+		sentence += ". " + text.Number(excluded) + text.Agree(excluded, " more was", " more were") + " excluded"
 	}
 	return sentence + "."
 }
