@@ -68,7 +68,11 @@ func runLogs(ctx context.Context, a *app, name string, by []traffic.By) error {
 	if err != nil {
 		return err
 	}
+	whyEmpty := "no crawler's request was read"
 	for _, d := range s.Snapshot().Diagnostics {
+		if d.Code == diag.LogsHaveNoHits {
+			whyEmpty = words.Diagnostic(d)
+		}
 		if d.IsAboutLogs() && (d.Code != diag.LogsCover || !a.isForPerson()) {
 			a.tell(d)
 		}
@@ -81,13 +85,14 @@ func runLogs(ctx context.Context, a *app, name string, by []traffic.By) error {
 	}
 	logs := report.LogsOf(view.JudgeTraffic(totals, rules, s.Config.Roster), rules, choice, by...)
 	if len(logs.Totals) == 0 && totals.Reading.Hits > 0 {
-		a.note(whyNoGroups(totals, by, choice))
+		whyEmpty = whyNoGroups(totals, by, choice)
+		a.note(whyEmpty)
 	}
 	switch {
 	case a.isForPerson():
 		return a.show(logs.Screen())
 	case a.wantsReport():
-		return a.report(ctx, "Crawlers in the logs of "+s.Source.Name, logs.Page(a.agents()[0]))
+		return a.report(ctx, "Crawlers in the logs of "+s.Source.Name, logs.Page(a.agents()[0], whyEmpty))
 	}
 	return logs.Write(a.result())
 }

@@ -10,6 +10,7 @@ import (
 	"robotscope/internal/base/text"
 	"robotscope/internal/gather/traffic"
 	doc "robotscope/internal/present/document"
+	"robotscope/internal/present/explain"
 	"robotscope/internal/present/table"
 	"robotscope/internal/present/term"
 	"robotscope/robots"
@@ -37,10 +38,10 @@ func (l Logs) Screen() doc.Blocks {
 }
 
 // Page is Screen for people who did not run it. After the totals by crawler, it says what one crawler requested.
-func (l Logs) Page(agent robots.Agent) doc.Blocks {
+func (l Logs) Page(agent robots.Agent, whyEmpty string) doc.Blocks {
 	blocks := l.Screen()
 	if blocks == nil {
-		return nil
+		return doc.Blocks{doc.Readable(explain.Sentence(whyEmpty)).Strong(), doc.Say(l.limits()).Muted()}
 	}
 	blocks.Add(doc.Say(l.limits() + " " + blockedLegend).Muted())
 	if l.isByAgentAlone() {
