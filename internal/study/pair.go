@@ -56,6 +56,9 @@ func Compare(ctx context.Context, before, after *Study, q Question, options comp
 func Migrate(
 	ctx context.Context, before *Study, old *view.View, after *Study, plan source.RedirectMap,
 ) (*compare.Migration, diag.List, error) {
+	if err := after.refuseUnrendered(); err != nil {
+		return nil, nil, err
+	}
 	v, err := after.View(ctx, after.Judge(old.Judge.Agent), nil)
 	if err != nil {
 		return nil, nil, err
