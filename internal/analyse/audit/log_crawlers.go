@@ -83,7 +83,7 @@ func logRefused(in *input) []Finding {
 			title:   "the server refuses " + crawler.Token,
 			subject: crawler.Token + " was refused",
 			Message: fmt.Sprintf("robots.txt lets %s in, but %s of its %s got %s %s", crawler.Token,
-				text.Number(refused.hits), text.Count(all, "request"), refused.usualStatus(), inTheseLogs(in)),
+				text.Number(refused.hits), text.Count(all, "allowed page request"), refused.usualStatus(), inTheseLogs(in)),
 			Fix: "Let it through the firewall or the rate limit. If it is not welcome, block it in robots.txt too.",
 		}))
 	}
@@ -123,7 +123,7 @@ func logErrors(in *input) []Finding {
 				title:   crawler.Token + " gets many errors",
 				subject: crawler.Token + " got errors",
 				Message: fmt.Sprintf("%s got an error for %s of its %s (%s) %s", crawler.Token,
-					text.Percent(failed.hits, all), text.Count(all, "request"), failed.usualStatus(), inTheseLogs(in)),
+					text.Percent(failed.hits, all), text.Count(all, "allowed page request"), failed.usualStatus(), inTheseLogs(in)),
 				Fix: errorsFix,
 			}))
 		case !isRefused:
