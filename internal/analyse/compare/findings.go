@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"robotscope/internal/analyse/audit"
+	"robotscope/internal/analyse/view"
 	"robotscope/internal/gather/site"
 	"robotscope/robots"
 )
@@ -59,7 +60,7 @@ func (g *FindingGroup) Evidence(from, to int) iter.Seq[audit.Evidence] {
 	}
 }
 
-// FindingsBetween compares two audits. A finding is new if any of its URLs or rules is.
+// FindingsBetween compares two audits. A finding is new if any of its URLs or rules is, or has grown more severe.
 // A fault that moved with its page is neither new nor fixed.
 func FindingsBetween(ctx context.Context, before, after Version) (*Findings, error) {
 	pairs, err := pairPages(ctx, before.View, after.View)
@@ -80,7 +81,7 @@ func findingsBetween(ctx context.Context, before, after Version, moved *moves) (
 	}
 	f := &Findings{old: oldKeys, before: then, answers: map[*audit.Finding]site.Answer{}}
 	for i := range after.Audit.Findings {
-		group, unknown := onlyHere(&after.Audit.Findings[i], newKeys.byFinding[i], oldKeys, then.examined)
+		group, unknown := onlyHere(&after.Audit.Findings[i], newKeys.byFinding[i], oldKeys.hasAsSevere, f.isSurelyNew)
 		f.add(FindingNew, agent, group)
 		f.MayBeNew += unknown
 		if finding := &after.Audit.Findings[i]; before.Audit.IsUnrecorded(finding.Check.ID) {
@@ -94,7 +95,7 @@ func findingsBetween(ctx context.Context, before, after Version, moved *moves) (
 	}
 	for i := range before.Audit.Findings {
 		finding := &before.Audit.Findings[i]
-		group, unknown := onlyHere(finding, oldKeys.byFinding[i], newKeys, func(e audit.Evidence) bool {
+		group, unknown := onlyHere(finding, oldKeys.byFinding[i], newKeys.has, func(e audit.Evidence) bool {
 			return now.examined(e) && !now.mayStillLink(finding.Check, e.URL)
 		})
 		f.add(FindingFixed, agent, group)
@@ -172,13 +173,24 @@ func (f *Findings) IsNewEvidence(e audit.Evidence) site.Answer {
 	switch {
 	case f == nil:
 		return site.Unknown
-	case f.old.hasKey(e.Key):
+	case f.old.severityOf(e.Key) >= e.Severity:
 		return site.No
-	case f.before.examined(e):
+	case f.isSurelyNew(e):
 		return site.Yes
 	default:
 		return site.Unknown
 	}
+}
+
+// isSurelyNew takes a piece that the old side has not, or has as less severe. It may only have seen less of the site.
+func (f *Findings) isSurelyNew(e audit.Evidence) bool {
+	then := f.before
+	if !f.old.hasKey(e.Key) {
+		return then.examined(e)
+	}
+	return view.CoverageOf(then.View) >= view.CoverageOf(then.source) &&
+		(then.stands == nil || then.stands.severityOf(e.Key) >= e.Severity) &&
+		(then.shared == nil || then.shared.severityOf(e.Key) < e.Severity)
 }
 
 // Reaches reports whether any new piece of evidence is at least so severe.
@@ -190,13 +202,13 @@ func (f *Findings) Reaches(severity audit.Severity) bool {
 
 // onlyHere returns the pieces that the other side is known not to have, and counts those that it may have.
 func onlyHere(
-	finding *audit.Finding, hashes []uint64, theirs *keySet, examined func(audit.Evidence) bool,
+	finding *audit.Finding, hashes []uint64, theyHave func(uint64) bool, examined func(audit.Evidence) bool,
 ) (*FindingGroup, int) {
 	group := &FindingGroup{Finding: finding}
 	unknown := 0
 	for at, hash := range hashes {
 		isRepeat := at > 0 && hash == hashes[at-1]
-		if isRepeat || theirs.has(hash) {
+		if isRepeat || theyHave(hash) {
 			group.IsPartial = group.IsPartial || !isRepeat
 			continue
 		}
@@ -231,6 +243,9 @@ func keysOf(report *audit.Report, h hasher) *keySet {
 	return s
 }
 
+// severityBits are the lowest bits of a hash. They hold the severity, so the pieces with one key sort by it.
+const severityBits = 0b11
+
 // hasher gives a fault one hash on both sides, even if its page has moved.
 type hasher struct {
 	seed  maphash.Seed
@@ -245,20 +260,36 @@ func (s hasher) hash(key audit.Key) uint64 {
 	}
 	key.InPage = false // a fault of the sitemap is the same fault once the page shows it too
 	key.IsByName = false
-	return maphash.Comparable(s.seed, key)
+	return maphash.Comparable(s.seed, key) &^ severityBits
 }
 
 func (s hasher) hashAll(f *audit.Finding) []uint64 {
 	hashes := make([]uint64, f.EvidenceCount())
 	for at := range hashes {
-		hashes[at] = s.hash(f.SubjectAt(at).Key)
+		e := f.SubjectAt(at)
+		hashes[at] = s.hash(e.Key) | uint64(e.Severity)
 	}
 	return hashes
 }
 
-func (s *keySet) hasKey(key audit.Key) bool { return s.has(s.hash(key)) }
+func (s *keySet) hasKey(key audit.Key) bool { return s.severityOf(key) > 0 }
 
-func (s *keySet) has(hash uint64) bool {
-	_, found := slices.BinarySearch(s.sorted, hash)
-	return found
+func (s *keySet) severityOf(key audit.Key) audit.Severity {
+	return audit.Severity(s.worst(s.hash(key)))
+}
+
+func (s *keySet) has(hash uint64) bool { return s.worst(hash) > 0 }
+
+func (s *keySet) hasAsSevere(hash uint64) bool { return s.worst(hash) >= hash&severityBits }
+
+// worst is the highest severity that the key of a hash has here, or 0.
+func (s *keySet) worst(hash uint64) uint64 {
+	switch at, isError := slices.BinarySearch(s.sorted, hash|severityBits); {
+	case isError:
+		return severityBits
+	case at > 0 && s.sorted[at-1]|severityBits == hash|severityBits:
+		return s.sorted[at-1] & severityBits
+	default:
+		return 0
+	}
 }
