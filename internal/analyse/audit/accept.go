@@ -18,6 +18,7 @@ type acceptor struct {
 	list     []settings.Acceptance
 	patterns []site.Exclusion
 	isUsed   []bool
+	checks   map[string]bool // that the list names
 	// batches has the patterns of each batchSize entries in one, so that a URL passes over most of a long list.
 	batches []site.Exclusion
 }
@@ -27,7 +28,9 @@ const batchSize = 25
 
 func newAcceptor(list []settings.Acceptance) (*acceptor, error) {
 	a := &acceptor{list: list, patterns: make([]site.Exclusion, len(list)), isUsed: make([]bool, len(list))}
+	a.checks = map[string]bool{}
 	for i, accepted := range list {
+		a.checks[accepted.Check] = true
 		if err := ValidateID(accepted.Check); err != nil {
 			return nil, fmt.Errorf("in an accepted finding, %w", err)
 		}
@@ -71,10 +74,10 @@ func (a *acceptor) takes(check, url string) (isTaken bool) {
 }
 
 // accept drops the findings whose evidence is all accepted, and notes the acceptances that met nothing.
-func (r *Report) accept(a *acceptor, findings []Finding) (open []Finding) {
+func (r *Report) accept(list []settings.Acceptance, findings []Finding) (open []Finding) {
+	a, _ := newAcceptor(list) // Validate has seen its errors
 	for _, f := range findings {
-		isOfCheck := func(accepted settings.Acceptance) bool { return accepted.Check == f.Check.ID }
-		if slices.ContainsFunc(a.list, isOfCheck) && !f.isOpen(a) {
+		if a.checks[f.Check.ID] && !f.isOpen(a) {
 			r.Accepted++
 		} else {
 			open = append(open, f)
@@ -103,6 +106,7 @@ func (f *Finding) isOpen(a *acceptor) bool {
 	}
 	if taken > 0 && taken < all {
 		f.drop(a)
+		f.settle()
 		f.Examples = slices.DeleteFunc(slices.Clone(f.Examples), func(example string) bool {
 			url, _, _ := strings.Cut(example, " ")
 			return a.takes(f.Check.ID, url)
@@ -113,7 +117,6 @@ func (f *Finding) isOpen(a *acceptor) bool {
 		f.Count = max(f.Count-taken, 1)
 		remark := fmt.Sprintf(" (accepted, and not listed: %s)", text.Number(taken))
 		f.title, f.Message = cmp.Or(f.title, f.Message)+remark, f.Message+remark
-		f.assess()
 	}
 	return taken < all
 }
@@ -125,7 +128,4 @@ func (f *Finding) drop(a *acceptor) {
 	}
 	f.Rows, f.order = without(f.Rows), without(f.order)
 	f.others = slices.DeleteFunc(slices.Clone(f.others), func(e Evidence) bool { return a.takes(f.Check.ID, e.URL) })
-	for i := range f.folded {
-		f.folded[i].drop(a)
-	}
 }

@@ -35,6 +35,15 @@ func usersOf(in *input, uses []assetUse) []store.Row {
 	})
 }
 
+// named picks the assets that are still among a finding's evidence.
+func (f *Finding) named(uses []assetUse) []assetUse {
+	isNamed := map[string]bool{}
+	for _, e := range f.others {
+		isNamed[e.URL] = true
+	}
+	return slices.DeleteFunc(slices.Clone(uses), func(use assetUse) bool { return !isNamed[use.URL] })
+}
+
 // usedAssets yields the most used first. A shop may have an image for each link, so it keeps only numbers.
 func usedAssets(in *input) iter.Seq[assetUse] {
 	first, pages := make([]store.Row, in.Crawl.Assets.Len()), make([]uint32, in.Crawl.Assets.Len())
@@ -95,7 +104,7 @@ func assetsBlocked(in *input) (findings []Finding) {
 		}
 		f.Message = fmt.Sprintf("%s blocks %s that pages use%s", ruleAt(in, rule.line), what, forWhom)
 		f.title = fmt.Sprintf("line %d blocks %s", rule.line, what)
-		f.sufferers = usersOf(in, uses)
+		f.weigh = func(f *Finding) { f.sufferers = usersOf(in, f.named(uses)) }
 		for _, use := range uses {
 			detail := fmt.Sprintf("this %s is used by %s", use.Kind, text.Count(use.pages, "page"))
 			f.others = append(f.others, Evidence{URL: use.URL, Detail: detail, From: in.URL(use.first), Line: rule.line})

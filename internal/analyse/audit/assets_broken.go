@@ -134,7 +134,7 @@ func assetBroken(in *input) (findings []Finding) {
 }
 
 func brokenAssets(in *input, failure assetFailure, uses []assetUse) Finding {
-	f := Finding{Count: len(uses), sufferers: usersOf(in, uses), Fix: "Publish the files, or correct their addresses."}
+	f := Finding{Count: len(uses), assets: uses, weigh: byUsers, Fix: "Publish the files, or correct their addresses."}
 	for _, use := range uses {
 		where := "used by " + in.URL(use.first)
 		if use.pages > 1 {
@@ -144,19 +144,25 @@ func brokenAssets(in *input, failure assetFailure, uses []assetUse) Finding {
 		f.others = append(f.others, Evidence{URL: use.URL, Detail: detail, From: in.URL(use.first)})
 		f.Examples = addExamples(f.Examples, use.URL+" ("+where+")")
 	}
-	f.assets = uses
 	if failure.lacksBase {
 		f.cause, f.Fix = bySetting(basePath, ""), "Start the addresses of the files with the site's base path."
 	}
-	subject := nowhere.subject(len(f.sufferers), "uses", "use")
-	f.title = fmt.Sprintf("%s the broken %s %s", subject, uses[0].Kind, in.Address.Short(uses[0].URL))
 	f.Message = fmt.Sprintf("1 %s that pages use %s", uses[0].Kind, failure.how)
 	if len(uses) > 1 {
-		count, kinds := text.Number(len(uses)), kindsOf(uses)
-		f.title = fmt.Sprintf("%s %s broken %s", subject, count, kinds)
-		f.Message = fmt.Sprintf("%s %s that pages use fail: each %s", count, kinds, failure.how)
+		f.Message = fmt.Sprintf("%s %s that pages use fail: each %s", text.Number(len(uses)), kindsOf(uses), failure.how)
 	}
 	return f
+}
+
+// byUsers weighs broken assets by the pages that use them.
+func byUsers(f *Finding) {
+	uses := f.named(f.assets)
+	f.assets, f.sufferers = uses, usersOf(f.in, uses)
+	subject := nowhere.subject(len(f.sufferers), "uses", "use")
+	f.title = fmt.Sprintf("%s the broken %s %s", subject, uses[0].Kind, f.in.Address.Short(uses[0].URL))
+	if len(uses) > 1 {
+		f.title = fmt.Sprintf("%s %s broken %s", subject, text.Number(len(uses)), kindsOf(uses))
+	}
 }
 
 // IsOnAssets reports whether a finding's evidence is broken assets, and not the pages that use them.

@@ -97,12 +97,17 @@ type Finding struct {
 	isRoot    bool           // it explains the other findings with its cause, so the problem takes its title and its fix
 	keepsOut  bool           // as for a Check
 	isHidden  bool           // it does no harm now, and is kept among the repeats
-	isMeant   bool           // the site clearly wants these pages out of search
+	isMeant   bool           // the site clearly wants these pages out of search, unless the finding is wide
 	sufferers []store.Row    // the pages that it costs, in order, if those are not its own URLs
 	assets    []assetUse     // the broken ones that they use
 	cost      Cost
 	symptoms  []string // of a server's rule: the checks whose findings it may explain
 	isByName  bool     // such a rule explains it, so it shows only in the crawler's name
+
+	// weigh sets what depends on how many URLs it has, such as isWide and sufferers. It runs again if some are accepted.
+	weigh  func(*Finding)
+	isWide bool     // it is on the home page or most of the site, and so one step more severe
+	usual  Severity // without that step
 
 	detail  func(*view.Page) string // what is wrong with one of Rows; without it, Message
 	from    func(*view.Page) string // the place to edit for one of Rows; without it, sourceOf
@@ -110,7 +115,6 @@ type Finding struct {
 	order   []store.Row             // Rows with the most important first; nil for their own order
 	aside   func(*view.Page) string // what an example says after its URL
 	weight  weight
-	isWide  bool       // it is on the home page or most of the site, and so one step more severe
 	inPage  bool       // it was read from fetched pages, though its check also runs without them
 	others  []Evidence // what it touches that has no row; Key, Severity and Detail may be left out
 	subject string     // names the cause in a Key, for a finding with no URL; it holds no count or line number
@@ -207,14 +211,13 @@ func RunWith(ctx context.Context, v *view.View, options Options) (*Report, error
 	blameServer(in, findings)
 	report.Gaps = report.Gaps.With(report.Unjudged.Gaps()...)
 	findings, report.Repeats = withoutRepeats(findings)
-	accepted, _ := newAcceptor(options.Accepted) // Validate has seen its errors
-	report.group(report.accept(accepted, findings))
+	report.group(foldEachKind(report.accept(options.Accepted, findings)))
 	return report, nil
 }
 
 // outcome is what came of one check.
 type outcome struct {
-	findings []Finding // the worst first
+	findings []Finding
 	unjudged diag.List
 	isDone   bool
 	isNotRun bool // and the report must say so
@@ -234,25 +237,33 @@ func (c Check) outcomeOf(in input, options Options) outcome {
 	return outcome{findings, in.unjudged, !in.cutShort, in.cutShort, TooIntricate}
 }
 
-// complete fills in what a check may leave out of its findings, and puts them in order.
+// complete fills in what a check may leave out of its findings.
 func (c Check) complete(in *input, findings []Finding) []Finding {
 	for i := range findings {
 		f := &findings[i]
 		f.Check = c
-		f.Severity = cmp.Or(f.Severity, c.Severity)
-		if f.isWide {
-			f.Severity = min(f.Severity+1, Error)
-		}
+		f.usual = cmp.Or(f.Severity, c.Severity)
 		f.Count = max(f.Count, 1)
 		f.in = in
 		if f.EvidenceCount() == 0 {
 			f.others = f.placeAsEvidence()
 		}
-		f.assess()
+		f.settle()
 		f.nameSetting()
 	}
-	slices.SortStableFunc(findings, worstFirst)
-	return fold(findings)
+	return findings
+}
+
+// settle works out the severity and the cost from the URLs that a finding has now.
+func (f *Finding) settle() {
+	if f.weigh != nil {
+		f.weigh(f)
+	}
+	f.Severity = f.usual
+	if f.isWide {
+		f.Severity = min(f.usual+1, Error)
+	}
+	f.assess()
 }
 
 func gapsOf(v *view.View) diag.List {
@@ -279,6 +290,18 @@ func (r *Report) skip(check Check, lack Lack) {
 
 // mostOfAKind keeps one repeated mistake from burying the other findings.
 const mostOfAKind = 20
+
+func foldEachKind(findings []Finding) (folded []Finding) {
+	var kinds grouping[string, Finding]
+	for _, f := range findings {
+		kinds.add(f.Check.ID, f)
+	}
+	for _, kind := range kinds.all() {
+		slices.SortStableFunc(kind, worstFirst)
+		folded = append(folded, fold(kind)...)
+	}
+	return folded
+}
 
 func fold(findings []Finding) []Finding {
 	if len(findings) <= mostOfAKind+1 {

@@ -244,9 +244,9 @@ func pageCanonical(in *input) (findings []Finding) {
 		}
 		f = in.aboutPages(rows, f)
 		// A page that names another is a copy by its own word, unless a template has it say so.
-		f.isMeant = !f.isWide && doubt.kind != namesHome && doubt.kind != namesOtherSite
+		f.isMeant = doubt.kind != namesHome && doubt.kind != namesOtherSite
 		if doubt.kind == namesOtherSite && in.Address.Open {
-			f.Severity, f.isWide = Note, false
+			f.Severity, f.weigh = Note, nil
 			f.Fix = "If the site is published there, pass its full address as --origin. Otherwise correct the canonicals."
 		}
 		findings = append(findings, f)

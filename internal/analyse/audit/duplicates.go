@@ -135,7 +135,7 @@ func pageDuplicate(in *input) (findings []Finding) {
 			Severity: severity,
 			Message:  countDoes(len(rows), "URL", "repeats", "repeat") + " a page " + how,
 			Fix:      "Have the page and its copies name one URL as canonical, and link to that URL.",
-			isWide:   in.isMost(rows) && repeatsMostPages(in, rows),
+			weigh:    func(f *Finding) { f.isWide = in.isMost(f.Rows) && repeatsMostPages(in, f.Rows) },
 		})))
 	}
 	return findings

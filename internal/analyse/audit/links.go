@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"slices"
@@ -177,12 +178,8 @@ func linkBroken(in *input) (findings []Finding) {
 	for cause, rows := range groups.parted(bySource(in)) {
 		noun := "linked URL"
 		f := Finding{Fix: "Correct or remove the links, or redirect the old URLs.", aside: in.failureAside}
-		f.isWide = !cause.isFeed && slices.ContainsFunc(rows, in.isInMenu)
-		f.sufferers = in.linkers(rows)
-		f.title = brokenLinksTitle(in, f.sufferers, rows)
 		switch {
 		case cause.isFeed:
-			f.sufferers, f.title = nil, "" // no visitor sees such a link
 			noun = "linked feed"
 			f.Fix = `Publish the feeds, or remove their <link rel="alternate"> elements from the head.`
 		case cause.isMisspelt:
@@ -195,9 +192,21 @@ func linkBroken(in *input) (findings []Finding) {
 			f.Message += ", unless the site is published under " + base
 			f.Fix = "If it is, pass its full address as --origin, with that path. Otherwise correct the links."
 		}
+		if !cause.isFeed { // no visitor sees the link to a feed
+			f.weigh = byLinkers(f.title)
+		}
 		findings = append(findings, in.ranked(rows, onEachLink(in, in.describeFailure, f)))
 	}
 	return findings
+}
+
+// byLinkers weighs broken links by the pages that hold them. Without a title, it makes one that counts those.
+func byLinkers(title string) func(*Finding) {
+	return func(f *Finding) {
+		f.isWide = slices.ContainsFunc(f.Rows, f.in.isInMenu)
+		f.sufferers = f.in.linkers(f.Rows)
+		f.title = cmp.Or(title, brokenLinksTitle(f.in, f.sufferers, f.Rows))
+	}
 }
 
 // isOnlyForUsers reports whether a tool page refuses a crawler as it should.
@@ -254,25 +263,31 @@ func linkBlocked(in *input) (findings []Finding) {
 	return findings
 }
 
-func blockedLinks(in *input, line int, rows []store.Row, plainURLs int) Finding {
-	const fewestForWarning, largeShare = 3, 4
+// plainShare is the part that some rows have of the site's URLs without a query. Tool pages do not count.
+func plainShare(in *input, rows []store.Row, plainURLs int) (percent int, isLarge bool) {
+	const fewest, largePercent = 3, 25
 	plain := 0
 	for p := range in.PagesAt(rows) {
 		if !strings.Contains(p.Path, "?") && !p.IsTool() {
 			plain++
 		}
 	}
+	percent = 100 * plain / max(plainURLs, 1)
+	return percent, plain >= fewest && percent >= largePercent
+}
+
+func blockedLinks(in *input, line int, rows []store.Row, plainURLs int) Finding {
 	urls := text.Count(len(rows), "linked URL")
 	f := Finding{
 		Line:    line,
 		Message: fmt.Sprintf("%s blocks %s for %s", ruleAt(in, line), urls, in.Judge.Agent.Token),
 		Fix:     "Nothing, if that is meant. Otherwise narrow the rule, or remove it.",
 		aside:   in.linkedFrom,
+		weigh:   func(f *Finding) { _, f.isWide = plainShare(in, f.Rows, plainURLs) },
 	}
-	if plain >= fewestForWarning && largeShare*plain >= plainURLs {
-		f.Severity = Warning
+	if percent, isLarge := plainShare(in, rows, plainURLs); isLarge {
 		f.title = fmt.Sprintf("line %d blocks %s%s", line, urls, in.under(rows))
-		f.Message += fmt.Sprintf(", %d%% of the site's URLs without a query", 100*plain/plainURLs)
+		f.Message += fmt.Sprintf(", %d%% of the site's URLs without a query", percent)
 	}
 	return in.ranked(rows, onEachLink(in, blockedBy, f))
 }

@@ -48,7 +48,7 @@ func (f *Finding) rankAt(cost Cost) rank {
 	switch {
 	case f.folded != nil: // it follows those of its kind
 		return rank{level: r.level, severity: r.severity, pages: -1}
-	case f.Severity > Note && (f.Check.keepsOut || f.keepsOut) && !f.isMeant:
+	case f.Severity > Note && (f.Check.keepsOut || f.keepsOut) && (!f.isMeant || f.isWide):
 		r.level, r.severity = keepsOut, Error
 	}
 	return r

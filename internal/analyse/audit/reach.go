@@ -51,7 +51,7 @@ func pageNotListed(in *input) []Finding {
 		Message: countIs(len(rows), "indexable page") + " in no sitemap",
 		Fix:     "Add those that should be found.",
 		aside:   always(""),
-		isWide:  in.isMost(rows),
+		weigh:   wideOnMost,
 	})))
 }
 

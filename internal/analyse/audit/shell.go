@@ -49,9 +49,11 @@ func pageShell(in *input) []Finding {
 	if crawlers := crawlersWithoutScripts(in, rows); crawlers != nil {
 		f.Message += ", so these crawlers get nothing: " + strings.Join(crawlers, ", ")
 	}
-	if !slices.ContainsFunc(rows, func(row store.Row) bool { return !in.Page(row).IsTool() }) {
-		f.Severity = Note
-		f.Fix = "Nothing, if the pages need not be found. Mark them noindex to say so."
+	f.weigh = func(f *Finding) {
+		if !slices.ContainsFunc(f.Rows, func(row store.Row) bool { return !in.Page(row).IsTool() }) {
+			f.usual = Note
+			f.Fix = "Nothing, if the pages need not be found. Mark them noindex to say so."
+		}
 	}
 	return []Finding{in.ranked(rows, f)}
 }

@@ -34,7 +34,7 @@ func softNotFound(in *input) []Finding {
 		Message: nowhere.subject(len(rows), "answers", "answer") + " 200 with the site's error page",
 		Fix:     "Answer 404 for them, and remove the links and the sitemap entries that name them.",
 		aside:   in.linkedFrom,
-		isWide:  in.isMost(rows),
+		weigh:   wideOnMost,
 	}
 	f = in.ranked(rows, onEachLink(in, always("answers 200 with the page for missing URLs"), f))
 	if isCatchAll {

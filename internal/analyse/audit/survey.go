@@ -96,9 +96,15 @@ func (in *input) pagesWhere(test func(*view.Page) bool) (rows []store.Row) {
 
 // aboutPages completes a finding on pages. It is one step more severe on the home page, or on most of the site.
 func (in *input) aboutPages(rows []store.Row, f Finding) Finding {
-	f.isWide = slices.ContainsFunc(rows, in.fetched().isHome) || in.isMost(rows)
+	f.weigh = wideOnHomeOrMost
 	return in.ranked(rows, f)
 }
+
+func wideOnHomeOrMost(f *Finding) {
+	f.isWide = slices.ContainsFunc(f.Rows, f.in.fetched().isHome) || f.in.isMost(f.Rows)
+}
+
+func wideOnMost(f *Finding) { f.isWide = f.in.isMost(f.Rows) }
 
 // ranked fills in a finding's rows, count and examples, with the pages that matter most in front.
 func (in *input) ranked(rows []store.Row, f Finding) Finding {
