@@ -138,7 +138,7 @@ type Report struct {
 	Repeats  []Finding
 	NotRun   []NotRun
 	Accepted int                   // findings that the options accept, and that no output has
-	NotFound []settings.Acceptance // those that met no finding, in a complete audit that ran their check
+	NotFound []settings.Acceptance // those that met no finding, though all that they could match was examined
 	// Gaps says what could not be seen. With any, having no findings does not mean that all is well.
 	Gaps diag.List
 	// Unjudged says which assets and forms of the address were left aside. Its gaps are also among Gaps.

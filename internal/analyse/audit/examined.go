@@ -42,8 +42,6 @@ func (r *Report) Examined(key Key) bool {
 		return false // an unread sitemap may list it
 	case check.examines != nil:
 		return check.examines(r.in, p)
-	case key.InPage:
-		return withItsTargets(r.in, p)
 	default:
 		return isConclusive(p.Visit())
 	}

@@ -95,6 +95,7 @@ func fixNoIndex(x view.Indexing) (string, platform.Fault) {
 func pageNoIndex(in *input) (findings []Finding) {
 	rows, _ := siteWideNoIndex(in)
 	siteWide := store.NewRowSet(rows...)
+	findings = when(len(rows) > 0, Finding{Rows: rows, isHidden: true}) // site-noindex tells of them
 	groups := groupPages(in, func(p *view.Page) (listedIn, bool) {
 		return listingOf(p), p.IsListed() && !siteWide.Has(p.Row) && saysNoIndex(p) && !p.IsTool()
 	})

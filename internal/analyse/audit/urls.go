@@ -80,7 +80,7 @@ var urlChecks = []Check{
 		When: "In a sitemap, a page or a Link header: an hreflang code is invalid or has two URLs, a URL is not " +
 			"full, or a self link or return link is missing",
 		Why: "Language versions count only when each names itself and the others, by a valid code.",
-		run: hreflangInvalid,
+		run: hreflangInvalid, examines: withItsTargets,
 	},
 }
 
