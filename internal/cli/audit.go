@@ -21,7 +21,6 @@ import (
 )
 
 type auditOptions struct {
-	audit.Options
 	failOn, title string
 	threshold     audit.Severity
 	eachURL       bool
@@ -43,7 +42,7 @@ func auditCommand(a *app) *cobra.Command {
 	}
 	f := cmd.Flags()
 	addFailOnFlag(cmd, &o.failOn, "exit 1 from this `SEVERITY` up: error, warning or never", "error", "warning", "never")
-	addIgnoreFlag(cmd, &o.Options)
+	a.addIgnoreFlag(cmd)
 	f.BoolVar(&o.eachURL, "each-url", false, "print a row for each finding and URL")
 	f.StringVar(&o.title, "title", "", "the report's heading `TEXT`")
 	a.addCheckFlags(cmd)
@@ -55,18 +54,19 @@ func auditCommand(a *app) *cobra.Command {
 	return cmd
 }
 
-func addIgnoreFlag(cmd *cobra.Command, options *audit.Options) {
-	cmd.Flags().StringSliceVar(&options.Ignore, "ignore", nil, "leave out this `CHECK`, such as page-orphan (repeatable)")
+func (a *app) addIgnoreFlag(cmd *cobra.Command) {
+	cmd.Flags().StringSliceVar(&a.flags.ignore, "ignore", nil, "leave out this `CHECK`, such as page-orphan (repeatable)")
 	complete(cmd, "ignore", audit.IDs()...)
+	checkFirst(cmd, func([]string) error { return a.checks().Validate() })
 }
 
-// readAuditOptions takes the ids of checks in any letter case, and adds the accepted findings.
-func (a *app) readAuditOptions(options *audit.Options) error {
-	options.Accepted = a.settings.Accepted
-	for i, id := range options.Ignore {
-		options.Ignore[i] = strings.ToLower(strings.TrimSpace(id))
+// checks is the options of every audit in this run. It takes the ids of checks in any letter case.
+func (a *app) checks() *audit.Options {
+	options := &audit.Options{Accepted: a.settings.Accepted}
+	for _, id := range a.flags.ignore {
+		options.Ignore = append(options.Ignore, strings.ToLower(strings.TrimSpace(id)))
 	}
-	return options.Validate()
+	return options
 }
 
 func runAudit(cmd *cobra.Command, a *app, args []string, o auditOptions) error {
@@ -74,9 +74,6 @@ func runAudit(cmd *cobra.Command, a *app, args []string, o auditOptions) error {
 	var ok bool
 	if o.threshold, ok = thresholds[strings.ToLower(o.failOn)]; !ok {
 		return fmt.Errorf("--fail-on takes error, warning or never, not %q", o.failOn)
-	}
-	if err := a.readAuditOptions(&o.Options); err != nil {
-		return err
 	}
 	ctx := cmd.Context()
 	if a.flags.sites != "" {
@@ -113,7 +110,7 @@ func askForAudit(ctx context.Context, a *app, name string, o auditOptions) (*stu
 		return nil, study.Answer{}, err
 	}
 	q := a.question()
-	q.Audit, q.Baseline = &o.Options, study.NewBaseline(a.baseline)
+	q.Audit, q.Baseline = a.checks(), study.NewBaseline(a.baseline)
 	answer, err := a.ask(ctx, s, q)
 	if err != nil {
 		return nil, answer, err
@@ -153,7 +150,7 @@ func auditWork(a *app, o auditOptions) (siteWork, error) {
 		work.pace = study.BrowserPace
 	}
 	if a.fetch() == study.NoPage && !a.wantsReport() {
-		a.note("only each site's home page is read; --crawl also audits the other pages")
+		a.note("only each site's home page is read; audit --crawl also reads the other pages")
 	}
 	work.fail = func(a *app, why string) error { return report.WriteUnknown(a.result(), why, o.eachURL) }
 	work.run = func(ctx context.Context, a *app, name string) error {

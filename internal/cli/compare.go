@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"robotscope/internal/analyse/audit"
 	"robotscope/internal/analyse/compare"
 	"robotscope/internal/present/report"
 	"robotscope/internal/study"
@@ -18,7 +17,6 @@ import (
 type compareFlags struct {
 	headers sideHeaders
 	failOn  string
-	audit   audit.Options
 }
 
 func compareCommand(a *app) *cobra.Command {
@@ -37,7 +35,7 @@ Exits 1 if a change is for the worse.`,
 		RunE: func(cmd *cobra.Command, args []string) error { return runCompare(cmd.Context(), a, args, flags) },
 	}
 	addFailOnFlag(cmd, &flags.failOn, "`WHEN` to exit 1: worse, change or never", "worse", "change", "never")
-	addIgnoreFlag(cmd, &flags.audit)
+	a.addIgnoreFlag(cmd)
 	a.addCheckFlags(cmd)
 	flags.headers.add(cmd)
 	return cmd
@@ -54,21 +52,18 @@ func runCompare(ctx context.Context, a *app, names []string, flags compareFlags)
 	if !ok {
 		return fmt.Errorf("--fail-on takes worse, change or never, not %q", flags.failOn)
 	}
-	if err := a.readAuditOptions(&flags.audit); err != nil {
-		return err
-	}
 	before, after, err := openCompared(ctx, a, names, flags.headers)
 	if err != nil {
 		return err
 	}
-	result, err := compareStudies(ctx, a, before, after, flags.audit)
+	result, err := compareStudies(ctx, a, before, after)
 	if err != nil {
 		return err
 	}
 	a.negative = fails(result)
 	a.incomplete(report.ChangeGaps(result)...)
 	notes := report.NotCompared(result)
-	if ignored := flags.audit.Ignore; ignored != nil {
+	if ignored := a.checks().Ignore; ignored != nil {
 		notes = append(notes, "left out by --ignore: "+strings.Join(ignored, ", "))
 	}
 	a.note(notes...)
@@ -98,16 +93,14 @@ func openCompared(ctx context.Context, a *app, names []string, h sideHeaders) (b
 }
 
 // compareStudies loads, checks and compares. If page checks are interrupted it compares what they brought.
-func compareStudies(
-	ctx context.Context, a *app, before, after *study.Study, options audit.Options,
-) (*compare.Result, error) {
+func compareStudies(ctx context.Context, a *app, before, after *study.Study) (*compare.Result, error) {
 	for _, s := range []*study.Study{before, after} {
 		if err := a.loadOrFail(ctx, s); err != nil {
 			return nil, err
 		}
 	}
 	q := a.question()
-	q.Audit = &options
+	q.Audit = a.checks()
 	choice := compare.Options{MoreAgents: a.agents()[1:], RuleAgents: a.agentsOr(nil)}
 	compared, err := study.Compare(ctx, before, after, q, choice)
 	tellOfSide(a, oldLabel, compared.OldDiagnostics)

@@ -27,7 +27,7 @@ import (
 
 // flags holds the values that need reading before they become site.Config.
 type flags struct {
-	agents, headers         []string
+	agents, headers, ignore []string
 	dialect, format, output string
 	staticHost, baseline    string
 	sites, settings         string

@@ -19,7 +19,7 @@ func printOverview(ctx context.Context, a *app, name string) error {
 		return err
 	}
 	q := a.question()
-	q.Audit, q.HasFolders = new(audit.Options), true
+	q.Audit, q.HasFolders = a.checks(), true
 	answer, err := a.ask(ctx, s, q)
 	if err != nil {
 		return err

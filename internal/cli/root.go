@@ -55,6 +55,7 @@ do it; 3 incomplete or unknown; 130 interrupted.`,
 	root.SetUsageTemplate(usageWithOwnFlagsFirst(root, a.env.Stdout.Width))
 	a.addSharedFlags(root)
 	look.add(root)
+	a.addIgnoreFlag(root)
 	a.addProbeFlag(root)
 	addLogFlags(a, root)
 	addSaveFlags(a, root)
@@ -129,7 +130,7 @@ func runExplorer(ctx context.Context, a *app, args []string, flags lookFlags) er
 		return err
 	}
 	if !a.isForPerson() && a.flags.sites != "" {
-		return auditSites(ctx, a, a.browsingAudit())
+		return auditSites(ctx, a, browsingAudit)
 	}
 	if !a.isForPerson() {
 		if len(args) == 0 {
@@ -144,11 +145,8 @@ func runExplorer(ctx context.Context, a *app, args []string, flags lookFlags) er
 		return err
 	}
 	config := explorer.Config{
-		Site: a.config, Agent: a.agents()[0], Audit: audit.Options{Accepted: a.settings.Accepted}, Look: look,
+		Site: a.config, Agent: a.agents()[0], Audit: *a.checks(), Look: look,
 		StateDir: a.env.StateDir, Saving: a.flags.saving, Baseline: a.baseline, Guard: a.out.guard,
-	}
-	if err := config.Audit.Validate(); err != nil {
-		return err
 	}
 	if len(args) > 0 {
 		src, err := a.parseSource(args[0])
@@ -166,9 +164,7 @@ func runExplorer(ctx context.Context, a *app, args []string, flags lookFlags) er
 }
 
 // browsingAudit is the audit behind the explorer's table of sites. No finding fails it.
-func (a *app) browsingAudit() auditOptions {
-	return auditOptions{Options: audit.Options{Accepted: a.settings.Accepted}, threshold: audit.Error + 1}
-}
+var browsingAudit = auditOptions{threshold: audit.Error + 1}
 
 // sitesToExplore gives the explorer the work of audit --sites, so that the two show the same rows.
 func (a *app) sitesToExplore() (*explorer.Sites, error) {
@@ -176,7 +172,7 @@ func (a *app) sitesToExplore() (*explorer.Sites, error) {
 	if err != nil {
 		return nil, err
 	}
-	work, err := auditWork(a, a.browsingAudit())
+	work, err := auditWork(a, browsingAudit)
 	if err != nil {
 		return nil, err
 	}

@@ -43,7 +43,7 @@ func (a *app) readSettings(cmd *cobra.Command, _ []string) (err error) {
 		}
 		used = append(used, flag.Name)
 	}
-	if a.settings.Accepted != nil && cmd.Flag("ignore") != nil {
+	if a.settings.Accepted != nil && (cmd.Flag("ignore") != nil || cmd.Flags().Changed("filter")) {
 		used = append(used, "accept")
 	}
 	if used != nil {

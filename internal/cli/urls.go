@@ -109,6 +109,12 @@ func gatherURLs(ctx context.Context, a *app, s *study.Study, q study.Question) e
 		}
 		q = s.WithHeldPages(q)
 	}
+	if q.Filter.Checks() != nil {
+		q.Audit = a.checks()
+		if err := q.Audit.Validate(); err != nil {
+			return err
+		}
+	}
 	if err := a.loadOrFail(ctx, s); err != nil {
 		return err
 	}

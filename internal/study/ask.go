@@ -93,10 +93,10 @@ func (q Question) needsAudit() bool { return q.Audit != nil || q.Filter.Checks()
 
 // runs reports whether the findings of a check are wanted. If not, the requests that only it needs are spared.
 func (q Question) runs(check string) bool {
-	if q.Audit != nil {
-		return !slices.Contains(q.Audit.Ignore, check)
+	if named := q.Filter.Checks(); named != nil {
+		return slices.Contains(named, check)
 	}
-	return slices.Contains(q.Filter.Checks(), check)
+	return q.Audit != nil && !slices.Contains(q.Audit.Ignore, check)
 }
 
 // fetch checks the pages that pass a filter, and says how many it left out because only logs name them.
