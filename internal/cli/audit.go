@@ -15,7 +15,6 @@ import (
 	"robotscope/internal/analyse/audit"
 	"robotscope/internal/base/urltext"
 	"robotscope/internal/input/source"
-	"robotscope/internal/present/explain"
 	"robotscope/internal/present/report"
 	"robotscope/internal/study"
 )
@@ -69,6 +68,8 @@ func (a *app) checks() *audit.Options {
 	return options
 }
 
+func (a *app) leftOut() []string { return report.LeftOut(a.checks().Ignore, a.config.Options.Exclude) }
+
 func runAudit(cmd *cobra.Command, a *app, args []string, o auditOptions) error {
 	thresholds := map[string]audit.Severity{"error": audit.Error, "warning": audit.Warning, "never": audit.Error + 1}
 	var ok bool
@@ -93,9 +94,7 @@ func runAudit(cmd *cobra.Command, a *app, args []string, o auditOptions) error {
 	}
 	a.out.reword = result.WithoutPaths
 	err = result.Write(context.WithoutCancel(ctx), a.result())
-	for _, skipped := range result.Report.NotRun {
-		a.note(explain.NotRun(skipped))
-	}
+	a.note(result.NotExamined()...)
 	a.note(result.Summary())
 	return err
 }
@@ -141,6 +140,7 @@ func auditSites(ctx context.Context, a *app, o auditOptions) error {
 
 func auditWork(a *app, o auditOptions) (siteWork, error) {
 	briefs := report.NewBriefs(a.agentsOr(nil), true)
+	briefs.LeftOut = a.leftOut()
 	work := siteWork{pace: study.AuditPace, briefs: briefs, title: o.title}
 	if a.config.Rendering.IsWanted {
 		demo, _ := source.Parse(source.Demo, nil)
@@ -151,6 +151,9 @@ func auditWork(a *app, o auditOptions) (siteWork, error) {
 	}
 	if a.fetch() == study.NoPage && !a.wantsReport() {
 		a.note("only each site's home page is read; audit --crawl also reads the other pages")
+	}
+	if !a.wantsReport() {
+		a.note(briefs.LeftOut...)
 	}
 	work.fail = func(a *app, why string) error { return report.WriteUnknown(a.result(), why, o.eachURL) }
 	work.run = func(ctx context.Context, a *app, name string) error {

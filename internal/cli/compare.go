@@ -62,10 +62,7 @@ func runCompare(ctx context.Context, a *app, names []string, flags compareFlags)
 	}
 	a.negative = fails(result)
 	a.incomplete(report.ChangeGaps(result)...)
-	notes := report.NotCompared(result)
-	if ignored := a.checks().Ignore; ignored != nil {
-		notes = append(notes, "left out by --ignore: "+strings.Join(ignored, ", "))
-	}
+	notes := append(report.NotCompared(result), a.leftOut()...)
 	a.note(notes...)
 	if a.fetch() == study.NoPage && before.Source.CanFetchPages() && after.Source.CanFetchPages() {
 		a.note("--check or --crawl also compares the pages themselves")

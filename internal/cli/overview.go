@@ -9,6 +9,7 @@ import (
 	"robotscope/internal/analyse/words"
 	"robotscope/internal/base/text"
 	"robotscope/internal/present/explain"
+	"robotscope/internal/present/report"
 	"robotscope/internal/present/table"
 )
 
@@ -52,6 +53,9 @@ func printOverview(ctx context.Context, a *app, name string) error {
 	if unseen := explain.NotLookedAt(v, explain.Reader); unseen != "" {
 		add("not examined", "", unseen)
 	}
+	for _, clause := range a.leftOut() {
+		add("not examined", "", clause)
+	}
 	if file := v.Judge.File(); file != nil {
 		for _, admission := range s.Config.Roster.Admissions(file) {
 			add("access", admission.Purpose.String(), explain.Admitted(admission))
@@ -60,7 +64,7 @@ func printOverview(ctx context.Context, a *app, name string) error {
 	for _, section := range listing.Sections(8) {
 		add("section", section.Origin+section.Path, explain.Totals(section.Tally))
 	}
-	add("findings", text.Number(len(result.Problems)), explain.Summary(result))
+	add("findings", text.Number(len(result.Problems)), report.AuditOf(answer, a.env.Now()).Summary())
 	for _, p := range result.Problems[:min(len(result.Problems), audit.Headline)] {
 		add(p.Severity.String(), p.Lead.Check.ID, p.Title)
 	}

@@ -116,6 +116,27 @@ func (a Audit) Summary() string {
 	return summary
 }
 
+// LeftOut names the checks that the user has ignored, and the patterns of the URLs that are excluded.
+func LeftOut(ignored, excluded []string) (clauses []string) {
+	if len(ignored) > 0 {
+		clauses = append(clauses, explain.NotRun(audit.NotRun{Lack: audit.Ignored, Checks: ignored}))
+	}
+	if len(excluded) > 0 {
+		clauses = append(clauses, "not examined (left out by --exclude): "+strings.Join(excluded, ", "))
+	}
+	return clauses
+}
+
+func (a Audit) excluded() []string { return LeftOut(nil, a.View.Site.Config.Options.Exclude) }
+
+// NotExamined names all checks that did not run, and the excluded URLs.
+func (a Audit) NotExamined() (clauses []string) {
+	for _, skipped := range a.Report.NotRun {
+		clauses = append(clauses, explain.NotRun(skipped))
+	}
+	return append(clauses, a.excluded()...)
+}
+
 // WithoutPaths gives sentences as they may be shown to other people.
 func (a Audit) WithoutPaths(sentences []string) (shown []string) {
 	paths := localPathsOf(a.View)

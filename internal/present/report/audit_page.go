@@ -132,7 +132,8 @@ func (a Audit) scope(funnel explain.Funnel, paths *localPaths) doc.Blocks {
 		why := doc.Sayf("These checks did not run (%s): ", explain.Lack(skipped.Lack, explain.Reader))
 		entries = append(entries, why.And(doc.Say(strings.Join(skipped.Checks, ", ")).Muted(), doc.Say(".")))
 	}
-	return doc.Blocks{doc.Heading{Text: "What was examined", ID: scopeID}, doc.ListOf(0, entries...)}
+	blocks := doc.Blocks{doc.Heading{Text: "What was examined", ID: scopeID}, doc.ListOf(0, entries...)}
+	return append(blocks, asSentences(a.excluded())...)
 }
 
 // annotatedFile gives the first lines of a long robots.txt, and after them only those that matter.

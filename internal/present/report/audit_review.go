@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"robotscope/internal/analyse/audit"
+	"robotscope/internal/analyse/words"
+	"robotscope/internal/base/diag"
 	"robotscope/internal/base/text"
 	"robotscope/internal/base/urltext"
 	"robotscope/internal/gather/site"
@@ -25,6 +27,9 @@ func (a Audit) Comment() doc.Document {
 	paths := localPathsOf(a.View)
 	blocks := append(doc.Blocks{doc.Say(a.Summary()).Strong()}, a.incomplete(explain.FunnelOf(a.View), paths)...)
 	blocks.Add(doc.Say(explain.NotLookedAt(a.View, explain.Command)))
+	// A saved site has no patterns, but it knows which URLs were skipped for them.
+	skipped := slices.DeleteFunc(a.notes(), func(d diag.Diagnostic) bool { return d.Code != diag.ExcludedSkipped })
+	blocks.Add(asSentences(append(a.NotExamined(), words.Notes(skipped)...))...)
 	var notes, old doc.Blocks
 	for _, p := range a.Report.Problems {
 		item := a.screenItem(p, nil)
@@ -43,10 +48,15 @@ func (a Audit) Comment() doc.Document {
 	if old != nil {
 		blocks.Add(doc.Fold{Summary: text.Count(len(old), "problem") + " that the baseline has too", Blocks: old})
 	}
-	for _, sentence := range a.NotFound() {
-		blocks.Add(doc.Readable(explain.Sentence(sentence)))
-	}
+	blocks.Add(asSentences(a.NotFound())...)
 	return doc.Document{Title: a.title(), Subtitle: a.subtitle(), Blocks: blocks, Reword: paths.hide}
+}
+
+func asSentences(clauses []string) (blocks doc.Blocks) {
+	for _, clause := range clauses {
+		blocks.Add(doc.Readable(explain.Sentence(clause)))
+	}
+	return blocks
 }
 
 // NotFound names each accepted finding that no longer occurs.

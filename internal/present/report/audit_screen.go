@@ -32,8 +32,8 @@ func (a Audit) Screen(listing func(*audit.Finding) string) (blocks doc.Blocks) {
 		blocks.Add(funnelTable(explain.FunnelOf(a.View)), doc.ListOf(0, nil))
 	}
 	blocks.Add(doc.Say(explain.NotLookedAt(a.View, explain.Command)).In(term.Doubtful))
-	for _, skipped := range a.Report.NotRun {
-		blocks.Add(doc.Say(explain.NotRun(skipped)).Muted())
+	for _, clause := range a.NotExamined() {
+		blocks.Add(doc.Say(clause).Muted())
 	}
 	blocks.Add(doc.ListOf(0, doc.Say(a.Summary()).Strong()))
 	if len(shown) > audit.Headline {

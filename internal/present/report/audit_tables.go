@@ -198,7 +198,7 @@ func (a Audit) about() (topics []topic) {
 	for _, skipped := range a.Report.NotRun {
 		add("Checks not run", explain.Lack(skipped.Lack, explain.Reader)+": "+strings.Join(skipped.Checks, ", "))
 	}
-	for _, note := range words.Notes(a.notes()) {
+	for _, note := range append(a.excluded(), words.Notes(a.notes())...) {
 		add("Note", note)
 	}
 	return topics

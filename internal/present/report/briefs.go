@@ -21,6 +21,7 @@ import (
 type Briefs struct {
 	Agents     []robots.Agent // that a brief must be asked for
 	IsOnScreen bool           // in the explorer, which has keys in the place of flags
+	LeftOut    []string       // clauses on what the user has taken out of each audit
 
 	groups  []crawlerGroup
 	audited bool
@@ -152,6 +153,8 @@ func (b *Briefs) outcome(brief study.Brief) doc.Text {
 		return doc.Say("None found; --crawl also reads the pages").Muted()
 	case brief.Accepted > 0:
 		return doc.Say("Only " + text.Count(brief.Accepted, "accepted finding"))
+	case brief.IsAudited && b.LeftOut != nil:
+		return doc.Say("None found in what was examined")
 	case brief.IsAudited:
 		return doc.Say(term.Good.Sign()).In(term.Good).And(doc.Say(" None found"))
 	default:
@@ -268,6 +271,7 @@ func (b *Briefs) Summary(briefs []study.Brief) doc.Blocks {
 	blocks, hasPurposes := doc.Blocks{}, false
 	if b.audited {
 		blocks.Add(doc.Say(verdictOn(briefs)).Strong())
+		blocks.Add(asSentences(b.LeftOut)...)
 	}
 	for _, group := range b.groups {
 		blocking := 0
