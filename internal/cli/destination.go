@@ -128,7 +128,7 @@ func (d *destination) hasRows() bool {
 	if d.sitemap != nil {
 		return d.sitemap.Written > 0
 	}
-	return d.result != nil && !d.result.IsEmpty()
+	return d.result != nil && (!d.result.IsEmpty() || d.result.Format == table.GitHub) // where gaps are annotations
 }
 
 // finishOutput ends a run that did not fail.

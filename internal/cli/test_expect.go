@@ -124,6 +124,9 @@ func tellMissed(a *app, e source.Expectation, t trial) error {
 		Tone: term.Bad, Title: "An expectation is missed", Message: []string{message},
 		File: report.InRepository(a.repository(), e.File), Line: e.Line,
 	}
+	if a.listed != nil {
+		missed.Title = a.listed.Name + ": " + missed.Title
+	}
 	return missed.WriteGitHub(a.result())
 }
 

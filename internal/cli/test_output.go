@@ -136,7 +136,8 @@ func trialTable(isText, hasTrace bool) table.Table[trial] {
 func (w *trialWriter) flush() error {
 	switch a := w.app; {
 	case w.err != nil:
-	case a.format == table.GitHub: // it shows only what is missed
+	case a.format == table.GitHub:
+		a.result() // it gets only what is missed, and at the end what was not seen
 	case a.isForPerson() || w.explain && a.format == table.Text:
 		w.err = a.print(w.prose())
 	default:
