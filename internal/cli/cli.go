@@ -10,6 +10,7 @@ import (
 	"os/signal"
 	"runtime/debug"
 	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -63,7 +64,7 @@ func (a *app) run(ctx context.Context, args []string) int {
 	case output.IsClosedPipe(err):
 		a.gaps = nil // the reader wanted no more
 	case err != nil:
-		fmt.Fprintln(a.env.Stderr, "robotscope:", text.Safe(words.Error(err)))
+		a.say("robotscope:", words.Error(err))
 		if ctx.Err() != nil {
 			return exitInterrupted
 		}
@@ -115,9 +116,15 @@ func (a *app) gapsSoFar(ctx context.Context) []string {
 	return a.gaps
 }
 
+// say writes a line on standard error. GitHub Actions takes "##[" anywhere in such a line for a command,
+// whatever the format of the result is, so a site's text must not hold it.
+func (a *app) say(label, message string) {
+	fmt.Fprintln(a.env.Stderr, strings.ReplaceAll(text.Safe(label+" "+message), "##[", "##%5B"))
+}
+
 func (a *app) printGaps() {
 	for _, gap := range a.gaps {
-		fmt.Fprintln(a.env.Stderr, "incomplete:", text.Safe(gap))
+		a.say("incomplete:", gap)
 	}
 }
 
@@ -157,7 +164,7 @@ func (a *app) note(notes ...string) {
 		if note != "" && !slices.Contains(a.noted, note) {
 			a.tellOfReading()
 			a.noted = append(a.noted, note)
-			a.aboveProgress(func() { fmt.Fprintln(a.env.Stderr, "note:", text.Safe(note)) })
+			a.aboveProgress(func() { a.say("note:", note) })
 		}
 	}
 }

@@ -8,7 +8,6 @@ import (
 	"robotscope/internal/analyse/view"
 	"robotscope/internal/analyse/words"
 	"robotscope/internal/base/diag"
-	"robotscope/internal/base/text"
 	"robotscope/internal/gather/crawl"
 	"robotscope/internal/gather/site"
 	"robotscope/internal/input/source"
@@ -117,7 +116,7 @@ func whereItLeads(visit *crawl.Visit) string {
 func tellMissed(a *app, e source.Expectation, t trial) error {
 	message := missedExpectation(e, t)
 	if a.format != table.GitHub {
-		fmt.Fprintln(a.env.Stderr, text.Safe(fmt.Sprintf("%s:%d: %s", e.File, e.Line, message)))
+		a.say(fmt.Sprintf("%s:%d:", e.File, e.Line), message)
 		return nil
 	}
 	missed := document.Annotation{
