@@ -162,7 +162,7 @@ func (a *app) forEachSite(ctx context.Context, work siteWork) error {
 		return a.show(append(document.Blocks{document.Text{}}, work.briefs.Summary(briefs)...))
 	default:
 		if a.format == table.Markdown { // a long table is cut
-			slices.SortStableFunc(briefs, func(a, b study.Brief) int { return cmp.Compare(b.Severity, a.Severity) })
+			slices.SortStableFunc(briefs, func(a, b study.Brief) int { return report.WorstFirst(&a, &b) })
 		}
 		return a.report(ctx, cmp.Or(work.title, work.briefs.Title(len(sites))), work.briefs.Blocks(briefs))
 	}

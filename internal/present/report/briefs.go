@@ -178,7 +178,7 @@ func (b *Briefs) Orders() []BriefOrder {
 	orders := []BriefOrder{
 		{"as listed", func(_, _ *study.Brief) int { return 0 }},
 		{"by name", func(a, b *study.Brief) int { return strings.Compare(a.Name, b.Name) }},
-		highestFirst("by worst problem", trouble),
+		{"by worst problem", WorstFirst},
 		highestFirst("by most URLs", func(brief *study.Brief) int { return brief.URLs }),
 	}
 	for _, group := range b.groups {
@@ -186,6 +186,9 @@ func (b *Briefs) Orders() []BriefOrder {
 	}
 	return orders
 }
+
+// WorstFirst orders sites by their worst problem.
+func WorstFirst(a, b *study.Brief) int { return trouble(b) - trouble(a) }
 
 // trouble puts what was not seen below errors and warnings, and above notes.
 func trouble(brief *study.Brief) int {
