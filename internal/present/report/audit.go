@@ -119,10 +119,10 @@ func (a Audit) Summary() string {
 // LeftOut names the checks that the user has ignored, and the patterns of the URLs that are excluded.
 func LeftOut(ignored, excluded []string) (clauses []string) {
 	if len(ignored) > 0 {
-		clauses = append(clauses, explain.NotRun(audit.NotRun{Lack: audit.Ignored, Checks: ignored}))
+		clauses = append(clauses, "left out by --ignore: "+strings.Join(ignored, ", "))
 	}
 	if len(excluded) > 0 {
-		clauses = append(clauses, "not examined (left out by --exclude): "+strings.Join(excluded, ", "))
+		clauses = append(clauses, "left out by --exclude: "+strings.Join(excluded, ", "))
 	}
 	return clauses
 }
