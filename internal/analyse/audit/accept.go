@@ -131,8 +131,8 @@ func (r *Report) sawAllFor(check Check) bool {
 
 // keepForUnexamined marks the entries that match a known URL which a check could not judge.
 func (r *Report) keepForUnexamined(a *acceptor, check Check) {
-	if !check.NeedsPages() && check.needs&(needsSitemaps|needsURLs) == 0 {
-		return
+	if check.examinesOther != nil || !check.NeedsPages() && check.needs&(needsSitemaps|needsURLs) == 0 {
+		return // its findings are not on pages
 	}
 	rows, _ := r.in.Select(r.in.ctx, func(p *view.Page) bool {
 		return p.IsOwn() && !r.Examined(Key{Check: check.ID, Subject: p.Path, IsURL: true})
