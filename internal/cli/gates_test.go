@@ -93,7 +93,9 @@ func TestAcceptedURLsDecideNeitherSeverityNorCost(t *testing.T) {
 	links := tenPages(t, func(path string) (string, []string) { return "", []string{path + "-gone"} })
 	audit(links, "link-broken", "/old/").expect(t, exitDone, "2 pages link to 2 broken URLs", "link-broken — 2 pages")
 
-	styles := tenPages(t, func(path string) (string, []string) { return "<link rel=stylesheet href=" + path + ".css>", nil })
+	styles := tenPages(t, func(path string) (string, []string) {
+		return "<link rel=stylesheet href=" + path + ".css>", nil
+	})
 	audit(styles, "asset-broken", "/old/").expect(t, exitDone, "asset-broken — 2 pages")
 }
 
@@ -139,8 +141,10 @@ func TestOnlyAnAcceptanceThatWasExaminedCanBeRemoved(t *testing.T) {
 
 func TestEveryAuditObeysTheSettings(t *testing.T) {
 	inRepository(t, "ignore = ['line-typo']\n[[accept]]\ncheck = 'url-blocked'\nurl = '/a'\nreason = 'Known'")
-	draft := fixture.File(t, "robots.txt", "User-agent: *\nDisallow: /a\nDisalow: /b\nSitemap: https://shop.example/sitemap.xml")
-	run(t.Context(), "./dist", "--robots", draft).expect(t, exitDone, "1 accepted finding", "--ignore: line-typo", "!is a typo")
+	draft := fixture.File(t, "robots.txt",
+		"User-agent: *\nDisallow: /a\nDisalow: /b\nSitemap: https://shop.example/sitemap.xml")
+	run(t.Context(), "./dist", "--robots", draft).
+		expect(t, exitDone, "1 accepted finding", "--ignore: line-typo", "!is a typo")
 	run(t.Context(), "urls", "./dist", "--robots", draft, "--filter", "finding:url-blocked").
 		expect(t, exitDone, "example/b", "!example/a")
 	run(t.Context(), "--sites", fixture.File(t, "sites.txt", "./dist")).
