@@ -58,6 +58,9 @@ func listSitesAgents(ctx context.Context, a *app) error {
 			if err != nil {
 				return err
 			}
+			if s.Robots.IsFailing() { // whom the site means to block is not known
+				return errors.New(words.Diagnostic(s.Robots.Notes()[0]))
+			}
 			s.ProbeIfAsked(ctx)
 			probed := s.Recorder.Result().Probe
 			a.tell(probed.Gaps()...)

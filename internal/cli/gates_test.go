@@ -172,16 +172,6 @@ func TestASitesTextIsNoWorkflowCommandOnStandardError(t *testing.T) {
 	}
 }
 
-func TestAFailingRobotsFileBlocksInAListAsItDoesAlone(t *testing.T) {
-	site := fixture.Serve(t, fixture.Files{"/robots.txt": "!500"}).URL
-	list := fixture.File(t, "sites.txt", site)
-	for _, source := range []string{site, "--sites=" + list} {
-		run(t.Context(), "agents", source, "-a", "GPTBot", "--format=jsonl").expect(t, exitDone, `"access":"none"`)
-	}
-	run(t.Context(), "agents", "--sites", list, "-a", "GPTBot", "--format=markdown").
-		expect(t, exitDone, "| blocked |", "500", "only because robots.txt fails: 1.")
-}
-
 func TestMarkdownPutsAnUnknownSiteBeforeACleanOne(t *testing.T) {
 	clean := tenPages(t, sound)
 	got := run(t.Context(), "audit", "--sites", fixture.File(t, "sites.txt", clean+"\n./missing"), "--format=markdown")

@@ -124,6 +124,12 @@ func TestAnAuditOfManySitesCallsNoneCleanThatItCouldNotSee(t *testing.T) {
 	expectAllIn(t, report.stdout, "| demo | in part |", "| 290 | ✗ Line 7 blocks `/sellers/`")
 }
 
+func TestAFailingRobotsFileBlocksNobodyOnPurpose(t *testing.T) {
+	list := fixture.File(t, "sites.txt", fixture.Serve(t, fixture.Files{"/robots.txt": "!500"}).URL)
+	got := run(t.Context(), "agents", "--sites", list, "-a", "GPTBot", "--format", "markdown")
+	expectAllIn(t, got.stdout, "| unknown |", "500", "The rules of 1 other site are unknown.")
+}
+
 func TestAnInterruptedListKeepsTheSitesThatWereRead(t *testing.T) {
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()

@@ -74,7 +74,6 @@ type Brief struct {
 	Failure error           // why nothing is known; nil if something is
 	Gaps    diag.List       // what could not be seen
 	Access  []robots.Access // for each agent that was asked about; nil if robots.txt is unknown
-	Outage  diag.List       // says how robots.txt fails, if Access comes from that and not from rules
 	// Refused and Differing are the crawlers whose names a probe has found the server to treat so.
 	Refused, Differing []string
 
@@ -89,9 +88,6 @@ type Brief struct {
 // Brief says in short how much of the site its robots.txt opens to some agents.
 func (s *Study) Brief(agents []robots.Agent) Brief {
 	b := Brief{Name: s.Source.Name, Gaps: s.Robots.Gaps()}
-	if s.Robots.IsFailing() {
-		b.Outage = s.Robots.Notes()
-	}
 	probed := s.Recorder.Result().Probe
 	b.Gaps = b.Gaps.With(probed.Gaps()...)
 	for _, agent := range agents {
@@ -103,7 +99,7 @@ func (s *Study) Brief(agents []robots.Agent) Brief {
 		default:
 		}
 	}
-	if file := s.Robots.File; file != nil {
+	if file := s.Robots.File; file != nil && !s.Robots.IsFailing() {
 		for _, agent := range agents {
 			b.Access = append(b.Access, file.Compile(s.Config.Roster.InDialect(agent)).Access())
 		}

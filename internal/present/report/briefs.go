@@ -133,8 +133,6 @@ func (b *Briefs) outcome(brief study.Brief) doc.Text {
 			return problem.Remark(doc.Say("not seen whole").Muted())
 		}
 		return problem
-	case brief.Outage != nil:
-		return doc.Say(term.Bad.Sign()).In(term.Bad).And(doc.Readable(" " + words.Diagnostic(brief.Outage[0])))
 	case !brief.IsAudited && len(brief.Refused)+len(brief.Differing) > 0:
 		var deeds []string
 		if brief.Refused != nil {
@@ -288,10 +286,6 @@ func (b *Briefs) Summary(briefs []study.Brief) doc.Blocks {
 			who, hasPurposes = "some "+b.Agents[group.from].Purpose.String()+" crawler", true
 		}
 		blocks.Add(doc.Sayf("Sites that block %s completely: %s of %s.", who, text.Number(blocking), text.Number(len(known))))
-	}
-	failing := slices.DeleteFunc(slices.Clone(known), func(brief study.Brief) bool { return brief.Outage == nil })
-	if len(failing) > 0 {
-		blocks.Add(doc.Sayf("Sites that block only because robots.txt fails: %s.", text.Number(len(failing))))
 	}
 	if unknown := len(briefs) - len(known); unknown > 0 {
 		blocks.Add(doc.Sayf("The rules of %s are unknown.", text.Count(unknown, "other site")))
