@@ -49,7 +49,7 @@ func TestAFindingThatGrowsMoreSevereIsNew(t *testing.T) {
 	run(t.Context(), "audit", mild, "--crawl", "--save", baseline).expect(t, exitDone)
 	run(t.Context(), "audit", severe, "--crawl", "--baseline", baseline, "--each-url").
 		expect(t, exitNegative, "1 new since", "\tnew\t")
-	run(t.Context(), "compare", mild, severe, "--crawl").expect(t, exitNegative, "finding-new", "!finding-fixed")
+	run(t.Context(), "compare", mild, severe, "--crawl").expect(t, exitNegative, "warning\terror", "!finding-fixed")
 	run(t.Context(), "compare", severe, mild, "--crawl").expect(t, exitDone, "!finding-")
 }
 

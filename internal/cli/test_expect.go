@@ -61,7 +61,8 @@ func testExpectations(
 				}
 			case t.met == site.Unknown && e.Kind.NeedsPage():
 				gap := diag.Diagnostic{Code: diag.PagesAreShells, Count: 1, Subject: e.Target}
-				if gap.Cause = cmp.Or(v.Seen(&pages[e.Target].Visit).Fault, t.ruling.Robots.Fault); gap.Cause.Exists() {
+				seen := v.Seen(t.ruling.URL, &pages[e.Target].Visit)
+				if gap.Cause = cmp.Or(seen.Fault, t.ruling.Robots.Fault); gap.Cause.Exists() {
 					gap.Code = diag.PagesUnknown
 				}
 				a.tell(gap)
@@ -80,7 +81,7 @@ func expectedTrial(v *view.View, ruling site.Ruling, e source.Expectation, fetch
 		}
 		return t
 	}
-	visit := v.Seen(&fetched.Visit)
+	visit := v.Seen(ruling.URL, &fetched.Visit)
 	x := view.IndexingOf(v, t.ruling, visit)
 	t.found = cmp.Or(words.Reason(x), "it is indexable")
 	switch e.Kind {

@@ -161,7 +161,7 @@ func (c *pageComparer) explain(findings *Findings, known map[Cause]bool) {
 			}
 			part := byCause[cause]
 			if part == nil {
-				part = &FindingGroup{Kind: g.Kind, Agent: g.Agent, Finding: g.Finding, Cause: cause}
+				part = &FindingGroup{Kind: g.Kind, Agent: g.Agent, Finding: g.Finding, Cause: cause, old: g.old}
 				byCause[cause], parts = part, append(parts, part)
 			}
 			part.positions = append(part.positions, at)

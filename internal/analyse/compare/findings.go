@@ -39,12 +39,16 @@ type FindingGroup struct {
 	IsPartial bool           // the finding has other pieces too
 
 	positions []uint32 // of the pieces in the finding
+	old       *keySet  // for the same agent
 }
 
 // IsWorse reports whether the group is a new error, or new damage such as a lost title.
 func (g *FindingGroup) IsWorse() bool {
 	return g.Kind == FindingNew && (g.Severity == audit.Error || g.Finding.Check.IsDamage && g.Cause.Kind != Added)
 }
+
+// Before is the severity that a new piece had on the old side, or 0 if it was not there.
+func (g *FindingGroup) Before(e audit.Evidence) audit.Severity { return g.old.severityOf(e.Key) }
 
 // Len is the number of pieces.
 func (g *FindingGroup) Len() int { return len(g.positions) }
@@ -82,6 +86,7 @@ func findingsBetween(ctx context.Context, before, after Version, moved *moves) (
 	f := &Findings{old: oldKeys, before: then, answers: map[*audit.Finding]site.Answer{}}
 	for i := range after.Audit.Findings {
 		group, unknown := onlyHere(&after.Audit.Findings[i], newKeys.byFinding[i], oldKeys.hasAsSevere, f.isSurelyNew)
+		group.old = oldKeys
 		f.add(FindingNew, agent, group)
 		f.MayBeNew += unknown
 		if finding := &after.Audit.Findings[i]; before.Audit.IsUnrecorded(finding.Check.ID) {
@@ -126,7 +131,7 @@ func (f *Findings) merge(other *Findings) {
 		}
 	}
 	for _, g := range other.Groups {
-		rest := &FindingGroup{Finding: g.Finding, Cause: g.Cause}
+		rest := &FindingGroup{Finding: g.Finding, Cause: g.Cause, old: g.old}
 		for _, at := range g.positions {
 			if e := g.Finding.SubjectAt(int(at)); !isTold[change{g.Kind, e.Key, e.Severity}] {
 				rest.positions = append(rest.positions, at)

@@ -97,7 +97,7 @@ func ChainAt(v *View, judge *site.Judge, url string, fetched *Fetched) Chain {
 		if home := &v.Crawl.Home; visit == nil && home.URL != "" && v.Address.SameURL(home.URL, url) {
 			visit = &home.Visit
 		}
-		c = newChain(v, judge.Rule(url), v.SeenAt(url, visit))
+		c = newChain(v, judge.Rule(url), v.Seen(url, visit))
 		// To name every sitemap that lists the page would take longer on a larger site.
 		if c.Known, _ = v.Lookup(url); c.Known != nil && c.Known.Sitemap() != nil {
 			c.Sitemaps = []*site.Sitemap{c.Known.Sitemap()}
@@ -111,7 +111,7 @@ func ChainAt(v *View, judge *site.Judge, url string, fetched *Fetched) Chain {
 // IndexingBy judges a visit for a judge that may not be the view's.
 func IndexingBy(v *View, judge *site.Judge, ruling site.Ruling, visit *crawl.Visit) Indexing {
 	v = v.by(judge)
-	return IndexingOf(v, ruling, v.SeenAt(ruling.URL, visit))
+	return IndexingOf(v, ruling, v.Seen(ruling.URL, visit))
 }
 
 // by is the view for judging single pages with another judge. Its rows keep their verdicts.
@@ -132,7 +132,7 @@ func (c *Chain) Follow(v *View, fetch func(url string) *crawl.Visit) {
 		if visit == nil {
 			return nil
 		}
-		return new(newChain(v, v.Judge.Rule(url), v.SeenAt(url, visit)))
+		return new(newChain(v, v.Judge.Rule(url), v.Seen(url, visit)))
 	}
 	c.Route = walk(c.Address, c.Ruling.URL, c.Visit, func(url string) *crawl.Visit {
 		from := c.Last().Visit

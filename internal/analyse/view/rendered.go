@@ -24,9 +24,9 @@ func (v *View) seenResult(result crawl.Result) crawl.Result {
 	gathered := result.Visits
 	result.Visits = make([]crawl.Visit, len(gathered))
 	for i := range gathered {
-		result.Visits[i] = *v.SeenAt(v.URL(gathered[i].Row), &gathered[i])
+		result.Visits[i] = *v.Seen(v.URL(gathered[i].Row), &gathered[i])
 	}
-	result.Home.Visit = *v.SeenAt(result.Home.URL, new(result.Home.Visit))
+	result.Home.Visit = *v.Seen(result.Home.URL, new(result.Home.Visit))
 	if seesScripts && result.RenderedMadeUp.URL != "" {
 		result.MadeUp = result.RenderedMadeUp
 	}
@@ -36,13 +36,13 @@ func (v *View) seenResult(result crawl.Result) crawl.Result {
 	return result
 }
 
-// SeenAt is a visit to a URL as the view's agent has it. The visit may be nil.
-func (v *View) SeenAt(url string, visit *crawl.Visit) *crawl.Visit {
+// Seen is a visit to a URL as the view's agent has it. The visit may be nil.
+func (v *View) Seen(url string, visit *crawl.Visit) *crawl.Visit {
 	if visit == nil {
 		return nil
 	}
 	if visit = visit.AsServed(); !v.isForOthers(url, visit) {
-		return v.Seen(visit)
+		return v.withScripts(visit)
 	}
 	return &crawl.Visit{
 		Row: visit.Row, Time: visit.Time, AskedAs: visit.AskedAs, Served: visit,
@@ -50,10 +50,9 @@ func (v *View) SeenAt(url string, visit *crawl.Visit) *crawl.Visit {
 	}
 }
 
-// Seen chooses between the HTML and the rendering. A rendering that was made under other verdicts, as before a
+// withScripts chooses between the HTML and the rendering. A rendering that was made under other verdicts, as before a
 // draft or for another crawler, leaves the page unknown if they may matter.
-func (v *View) Seen(visit *crawl.Visit) *crawl.Visit {
-	visit = visit.AsServed()
+func (v *View) withScripts(visit *crawl.Visit) *crawl.Visit {
 	agent := &v.Judge.Agent
 	if !visit.IsRenderedBy(agent, v.Now) || visit.PastLimit && StopsEarly(agent) {
 		return visit
@@ -67,7 +66,7 @@ func (v *View) Seen(visit *crawl.Visit) *crawl.Visit {
 }
 
 func (v *View) seenInspection(inspection *crawl.Inspection) *crawl.Inspection {
-	seen := &crawl.Inspection{URL: inspection.URL, Visit: *v.SeenAt(inspection.URL, &inspection.Visit)}
+	seen := &crawl.Inspection{URL: inspection.URL, Visit: *v.Seen(inspection.URL, &inspection.Visit)}
 	if seen.Visit.IsRendered() {
 		seen.Page = inspection.Rendered
 	} else if seen.Visit.Fault.Kind != diag.AnotherName {

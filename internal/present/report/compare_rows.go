@@ -138,6 +138,8 @@ func findingRows(g *compare.FindingGroup, from, to int) iter.Seq[*ChangeRow] {
 			row.Changed = Changed{Before: noValue, After: e.Severity.String(), Detail: check + ": " + e.Detail}
 			if g.Kind == compare.FindingFixed {
 				row.Before, row.After = row.After, row.Before
+			} else if before := g.Before(e); before > 0 {
+				row.Before = before.String()
 			}
 			if !strings.Contains(g.Finding.Message, e.Detail) {
 				row.Remark = e.Detail
