@@ -56,11 +56,11 @@ func auditCommand(a *app) *cobra.Command {
 func (a *app) addIgnoreFlag(cmd *cobra.Command) {
 	cmd.Flags().StringSliceVar(&a.flags.ignore, "ignore", nil, "leave out this `CHECK`, such as page-orphan (repeatable)")
 	complete(cmd, "ignore", audit.IDs()...)
-	checkFirst(cmd, func([]string) error { return a.checks().Validate() })
+	checkFirst(cmd, func([]string) error { return a.auditChoice().Validate() })
 }
 
-// checks is the options of every audit in this run. It takes the ids of checks in any letter case.
-func (a *app) checks() *audit.Options {
+// auditChoice is the options of every audit in this run. It takes the ids of checks in any letter case.
+func (a *app) auditChoice() *audit.Options {
 	options := &audit.Options{Accepted: a.settings.Accepted}
 	for _, id := range a.flags.ignore {
 		options.Ignore = append(options.Ignore, strings.ToLower(strings.TrimSpace(id)))
@@ -68,7 +68,9 @@ func (a *app) checks() *audit.Options {
 	return options
 }
 
-func (a *app) leftOut() []string { return report.LeftOut(a.checks().Ignore, a.config.Options.Exclude) }
+func (a *app) leftOut() []string {
+	return report.LeftOut(a.auditChoice().Ignore, a.config.Options.Exclude)
+}
 
 func runAudit(cmd *cobra.Command, a *app, args []string, o auditOptions) error {
 	thresholds := map[string]audit.Severity{"error": audit.Error, "warning": audit.Warning, "never": audit.Error + 1}
@@ -109,7 +111,7 @@ func askForAudit(ctx context.Context, a *app, name string, o auditOptions) (*stu
 		return nil, study.Answer{}, err
 	}
 	q := a.question()
-	q.Audit, q.Baseline = a.checks(), study.NewBaseline(a.baseline)
+	q.Audit, q.Baseline = a.auditChoice(), study.NewBaseline(a.baseline)
 	answer, err := a.ask(ctx, s, q)
 	if err != nil {
 		return nil, answer, err

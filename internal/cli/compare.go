@@ -97,7 +97,7 @@ func compareStudies(ctx context.Context, a *app, before, after *study.Study) (*c
 		}
 	}
 	q := a.question()
-	q.Audit = a.checks()
+	q.Audit = a.auditChoice()
 	choice := compare.Options{MoreAgents: a.agents()[1:], RuleAgents: a.agentsOr(nil)}
 	compared, err := study.Compare(ctx, before, after, q, choice)
 	tellOfSide(a, oldLabel, compared.OldDiagnostics)

@@ -75,7 +75,7 @@ func runMigration(ctx context.Context, a *app, names []string, flags migrationFl
 		return fmt.Errorf("%s is one file, which cannot answer requests; NEW must be a site or a folder", after.Source.Name)
 	}
 	if after.Source.IsSaved() {
-		a.tell(after.LoadHeld(ctx)...)
+		a.tell(after.LoadAll(ctx)...)
 	} else if after.Address().Open {
 		a.load(ctx, after) // its sitemaps can tell which origin it stands for
 	}
@@ -173,7 +173,7 @@ func listOf(src source.Source, parseErr error) *source.File {
 // loadOldURLs reads OLD, and checks it if the user asks for that. A saved site brings the check that it holds.
 func loadOldURLs(ctx context.Context, a *app, s *study.Study) (*view.View, error) {
 	if s.Source.IsSaved() {
-		a.tell(s.LoadHeld(ctx)...)
+		a.tell(s.LoadAll(ctx)...)
 	} else if err := a.loadOrFail(ctx, s); err != nil {
 		return nil, err
 	}

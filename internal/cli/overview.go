@@ -20,7 +20,7 @@ func printOverview(ctx context.Context, a *app, name string) error {
 		return err
 	}
 	q := a.question()
-	q.Audit, q.HasFolders = a.checks(), true
+	q.Audit, q.HasFolders = a.auditChoice(), true
 	answer, err := a.ask(ctx, s, q)
 	if err != nil {
 		return err

@@ -145,7 +145,7 @@ func runExplorer(ctx context.Context, a *app, args []string, flags lookFlags) er
 		return err
 	}
 	config := explorer.Config{
-		Site: a.config, Agent: a.agents()[0], Audit: *a.checks(), Look: look,
+		Site: a.config, Agent: a.agents()[0], Audit: *a.auditChoice(), Look: look,
 		StateDir: a.env.StateDir, Saving: a.flags.saving, Baseline: a.baseline, Guard: a.out.guard,
 	}
 	if len(args) > 0 {

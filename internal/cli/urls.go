@@ -110,7 +110,7 @@ func gatherURLs(ctx context.Context, a *app, s *study.Study, q study.Question) e
 		q = s.WithHeldPages(q)
 	}
 	if q.Filter.Checks() != nil {
-		q.Audit = a.checks()
+		q.Audit = a.auditChoice()
 		if err := q.Audit.Validate(); err != nil {
 			return err
 		}

@@ -56,7 +56,7 @@ func (b *Baseline) Changes(ctx context.Context, now *Findings) (*News, error) {
 
 func (b *Baseline) audit(ctx context.Context, now *Findings) (*News, error) {
 	// A later call needs the whole baseline, even if this one is cancelled.
-	b.load.Do(func() { b.saved.LoadAll(context.WithoutCancel(ctx)) })
+	b.load.Do(func() { b.saved.LoadWithRendering(context.WithoutCancel(ctx)) })
 	in := b.saved.Input(b.saved.Judge(now.View.Judge.Agent))
 	if !now.View.Crawl.Rendered {
 		in.Crawl = in.Crawl.WithoutRendering() // or all that scripts do would seem to have changed

@@ -88,15 +88,15 @@ func namingFile(name string, err error) error {
 	return err
 }
 
-// LoadAll is LoadHeld, and shows the rendered pages of a saved site without being asked.
-func (s *Study) LoadAll(ctx context.Context) {
+// LoadWithRendering is LoadAll, and shows the rendered pages of a saved site without being asked.
+func (s *Study) LoadWithRendering(ctx context.Context) {
 	s.showsAll.Store(true)
-	s.LoadHeld(ctx)
+	s.LoadAll(ctx)
 }
 
-// LoadHeld is Load with all that an audit needs, and for a saved site also brings every page that it holds.
+// LoadAll is Load with all that an audit needs, and for a saved site also brings every page that it holds.
 // The list points to rendered pages that were not asked for.
-func (s *Study) LoadHeld(ctx context.Context) diag.List {
+func (s *Study) LoadAll(ctx context.Context) diag.List {
 	s.load(ctx, func(ctx context.Context) {
 		s.loadLogs(ctx)
 		if s.replay != nil {

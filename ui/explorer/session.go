@@ -65,7 +65,7 @@ func (s *session) start() tea.Cmd {
 	ctx, stop := context.WithCancel(s.ctx)
 	s.stopLoading = stop
 	load := func() tea.Msg {
-		s.site.LoadAll(ctx)
+		s.site.LoadWithRendering(ctx)
 		return widget.Then(s.refreshNow)
 	}
 	return tea.Batch(s.watch(), s.tick(), s.draft.files.watch(), load)

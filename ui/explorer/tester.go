@@ -10,7 +10,6 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"robotscope/internal/analyse/view"
-	"robotscope/internal/base/diag"
 	"robotscope/internal/base/text"
 	"robotscope/internal/base/urltext"
 	"robotscope/internal/gather/site"
@@ -249,7 +248,7 @@ func (t *testTab) lacksPage() bool {
 		return false
 	case t.fetched != nil && t.fetchedFor == token:
 		return false
-	case c.Visit != nil && c.Visit.Fault.Kind == diag.AnotherName:
+	case c.Visit != nil && c.Visit.IsForOthers():
 		return t.probe.isOn
 	default:
 		return c.Visit == nil || t.fetched == nil && c.LacksFetch()

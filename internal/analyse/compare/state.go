@@ -58,8 +58,9 @@ func areFetchedAlike(a, b *view.Page) bool {
 		return true
 	}
 	isBlocked := a.Verdict.Allowed() == site.No || b.Verdict.Allowed() == site.No // then no crawler's name is sent
+	isNameApart := a.View().TreatsApart(one.AskedAs) || b.View().TreatsApart(other.AskedAs)
 	isRenderedOnce := a.IsMadeByScripts() && b.IsUnrendered() || b.IsMadeByScripts() && a.IsUnrendered()
-	return (one.AskedAs == other.AskedAs || isBlocked) && !isRenderedOnce
+	return (one.AskedAs == other.AskedAs || !isNameApart || isBlocked) && !isRenderedOnce
 }
 
 // withTypeOf completes a visit from an older saved site, which says only that the page is not HTML.

@@ -61,7 +61,7 @@ func aboutVisits(v *View) diag.List {
 			counts.Count(diag.Diagnostic{Code: diag.ExcludedSkipped, Subject: url, Cause: cause})
 		case isSkipped && cause.IsForCredentials() && matters:
 			counts.Count(diag.Diagnostic{Code: diag.CredentialsSkipped, Subject: url, Cause: cause})
-		case p.IsLeftAlone(), cause.IsForCredentials(), cause.Kind == diag.AnotherName:
+		case p.IsLeftAlone(), cause.IsForCredentials(), visit.IsForOthers():
 		case p.hidesContent():
 			counts.Count(diag.Diagnostic{Code: diag.PagesAreShells, Subject: p.URL()})
 		case v.Crawl.Rendered && !v.Crawl.Running && p.IsUnrendered():

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"robotscope/fetch"
-	"robotscope/internal/base/diag"
 	"robotscope/internal/gather/crawl"
 	"robotscope/internal/gather/page"
 	"robotscope/internal/gather/render"
@@ -160,7 +159,7 @@ func (x *Indexing) decide(agent *robots.Agent, refreshes bool) Reason {
 	switch visit := x.Visit; {
 	case x.Verdict.Allowed() == site.No:
 		return Blocked
-	case visit == nil, visit.Fault.Kind == diag.AnotherName:
+	case visit == nil, visit.IsForOthers():
 		return NotChecked
 	case visit.Outcome == crawl.NotAsked:
 		return Skipped

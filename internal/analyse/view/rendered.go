@@ -30,7 +30,7 @@ func (v *View) seenResult(result crawl.Result) crawl.Result {
 	if seesScripts && result.RenderedMadeUp.URL != "" {
 		result.MadeUp = result.RenderedMadeUp
 	}
-	if slices.ContainsFunc(result.Visits, func(visit crawl.Visit) bool { return visit.Fault.Kind == diag.AnotherName }) {
+	if slices.ContainsFunc(result.Visits, func(visit crawl.Visit) bool { return visit.IsForOthers() }) {
 		result.MadeUp = crawl.MadeUp{} // it was asked for in the same name
 	}
 	return result
@@ -69,7 +69,7 @@ func (v *View) seenInspection(inspection *crawl.Inspection) *crawl.Inspection {
 	seen := &crawl.Inspection{URL: inspection.URL, Visit: *v.Seen(inspection.URL, &inspection.Visit)}
 	if seen.Visit.IsRendered() {
 		seen.Page = inspection.Rendered
-	} else if seen.Visit.Fault.Kind != diag.AnotherName {
+	} else if !seen.Visit.IsForOthers() {
 		seen.Page = inspection.Page
 	}
 	return seen

@@ -51,8 +51,13 @@ func (v *View) isForOthers(url string, visit *crawl.Visit) bool {
 	case name == "": // no crawler's name is sent to other sites, nor for pages that are closed to it
 		return result.Got(token, probe.Differs) && v.Address.IsOwn(url) && v.Judge.Allows(url) != site.No
 	default:
-		return result.Got(token, probe.Differs) || result.Got(name, probe.Differs) || result.Got(name, probe.Refuses)
+		return result.Got(token, probe.Differs) || v.TreatsApart(name)
 	}
+}
+
+// TreatsApart reports whether a probe has shown that the server gives a name other pages than it gives robotscope.
+func (v *View) TreatsApart(name string) bool {
+	return v.gathered.Probe.Got(name, probe.Differs) || v.gathered.Probe.Got(name, probe.Refuses)
 }
 
 func askerOf(visit *crawl.Visit) string { return cmp.Or(visit.AskedAs, fetch.Token) }
@@ -66,7 +71,7 @@ func aboutNames(v *View) (all diag.List) {
 	token := v.Judge.Agent.Token
 	for p := range v.PagesAt(v.Visited()) {
 		switch visit := p.Visit(); {
-		case visit.Fault.Kind == diag.AnotherName:
+		case visit.IsForOthers():
 			all.Count(diag.Diagnostic{Code: diag.AskedAsAnother, Subject: askerOf(visit), Other: token})
 		case p.Indexing().Reason == Refused:
 			all.Count(diag.Diagnostic{Code: diag.PagesRefused, Subject: p.URL(), Other: token})

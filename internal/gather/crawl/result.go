@@ -103,6 +103,12 @@ type Visit struct {
 	Served *Visit
 }
 
+// isInName reports whether the visit will do for a request in a crawler's name. Any will for robotscope's own, "".
+func (v *Visit) isInName(name string) bool { return name == "" || name == v.AskedAs }
+
+// IsForOthers reports whether the visit only stands for one whose answer does not count for the crawler at hand.
+func (v *Visit) IsForOthers() bool { return v.Fault.Kind == diag.AnotherName }
+
 // Loops reports whether the redirects never end.
 func (v *Visit) Loops() bool { return v.Fault.IsEndlessRedirect() }
 
@@ -155,7 +161,7 @@ func (v *Visit) MayHideLinks() bool {
 	case len(v.Redirects) > 0:
 		return false
 	case v.Outcome == NotAsked:
-		return v.Fault.IsForCredentials() || v.Fault.Kind == diag.Excluded || v.Fault.Kind == diag.AnotherName
+		return v.Fault.IsForCredentials() || v.Fault.Kind == diag.Excluded || v.IsForOthers()
 	case v.Outcome != Answered, v.Status >= http.StatusInternalServerError:
 		return true
 	default:

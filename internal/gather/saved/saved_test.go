@@ -241,7 +241,7 @@ func TestAFullDiskKeepsWhatWasWritten(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s.LoadAll(t.Context())
+	s.LoadWithRendering(t.Context())
 	result := s.Recorder.Result()
 	if n := len(result.Visits); n < len(state.Crawl.Visits)/2 || !result.Missed.Has(diag.SavedWhileFetching) {
 		t.Errorf("%d of %d visits, with the gaps %v", n, len(state.Crawl.Visits), result.Missed)
@@ -269,7 +269,7 @@ func TestSavingCanStartInMidSession(t *testing.T) {
 	requests := len(server.Paths())
 
 	s := studytest.Open(t, path, site.Config{})
-	s.LoadAll(t.Context())
+	s.LoadWithRendering(t.Context())
 	got := studytest.Look(t, s)
 	studytest.Expect(t, "pages", studytest.Labels(got), studytest.Labels(want))
 	studytest.Expect(t, "robots.txt", s.Served.File.String(), want.Study.Served.File.String())
@@ -345,7 +345,7 @@ func BenchmarkLargeCrawl(b *testing.B) {
 	path := fixture.File(b, "shop.rscope", string(file))
 	b.Run("open", func(b *testing.B) {
 		for b.Loop() {
-			studytest.Open(b, path, site.Config{}).LoadAll(b.Context())
+			studytest.Open(b, path, site.Config{}).LoadWithRendering(b.Context())
 		}
 		b.ReportMetric(float64(len(file))/1e6, "MB")
 	})
@@ -366,7 +366,7 @@ func TestAnInterruptedResumeLosesNothing(t *testing.T) {
 		s.Close()
 	}
 	s := studytest.Open(t, path, site.Config{})
-	s.LoadAll(t.Context())
+	s.LoadWithRendering(t.Context())
 	if v := studytest.Look(t, s); len(v.Crawl.Visits) != 1 || len(view.Gaps(v.View)) > 0 {
 		t.Errorf("%d visits, and the gaps %v", len(v.Crawl.Visits), view.Gaps(v.View))
 	}

@@ -23,7 +23,7 @@ func TestVersion1Opens(t *testing.T) {
 	}
 	studytest.Expect(t, "the file", fmt.Sprintf("%.8x", sha256.Sum256(file)), "a383dec4b13d0359")
 	s := studytest.Open(t, path, site.Config{})
-	s.LoadAll(t.Context())
+	s.LoadWithRendering(t.Context())
 	v := studytest.Look(t, s)
 
 	const served = "User-agent: *\r\nDisallow: /cart\r\nSitemap: https://shop.example/index.xml\r\n# caf\xe9\r\n"

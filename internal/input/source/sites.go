@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path"
 	"slices"
 	"strings"
 
@@ -118,12 +119,14 @@ func siteColumns(open func() rowReader) (columns []siteColumn, _ error) {
 // read takes every filled cell but the heading and the titles above it. So a typo fails aloud, and is not lost.
 func (c siteColumn) read() (list SiteList, _ error) {
 	rows := tableReader{rows: c.open()}
-	seen, hasBegun := map[string]bool{}, false
+	seen, hasBegun, isAfterWord := map[string]bool{}, false, false
 	for r, ok := rows.nextFilled(); ok && len(list.Sites) <= MaxSites; r, ok = rows.nextFilled() {
 		cell, _, _ := strings.Cut(r.cell(c.index), " #")
 		cell = strings.TrimSpace(cell)
-		// With no heading below it, a lone word or a path is a folder, though it may be missing.
-		mayBeFolder := r.width() == 1 && !strings.Contains(cell, " ") || strings.ContainsAny(cell, `/\`)
+		// A missing folder looks like a title or a heading. Only the first lone word is taken for one, and no path.
+		isWord, isPath := !strings.Contains(cell, " "), strings.ContainsAny(cell, `/\`)
+		isHeading := siteHeadings.sureness(path.Base(cell)) > 0 && r.width() > 1 // such as Site/URL
+		mayBeFolder := isWord && (isAfterWord || isPath && !isHeading)
 		switch {
 		case cell == "", seen[strings.TrimSuffix(cell, "/")]:
 		case siteHeadings.sureness(cell) > 0 && (!hasBegun || !namesSource(cell)):
@@ -132,7 +135,7 @@ func (c siteColumn) read() (list SiteList, _ error) {
 			hasBegun, seen[strings.TrimSuffix(cell, "/")] = true, true
 			list.Sites = append(list.Sites, strings.Clone(cell))
 		case c.sureness == 0:
-			hasBegun, list.Title = r.width() > 1, r.line // a row of several cells is the header
+			list.Title, isAfterWord = r.line, isAfterWord || isWord
 		}
 	}
 	return list, rows.rows.close()

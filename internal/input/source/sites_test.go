@@ -28,11 +28,13 @@ func TestAListOfSitesIsReadAsPeopleSaveIt(t *testing.T) {
 
 func TestNoSiteOfAListIsLostInSilence(t *testing.T) {
 	for content, want := range map[string]string{
-		"distt\na.example\n./gone\nnonsense here":    "[distt a.example ./gone nonsense here] 0",
+		"distt\na.example\n./gone\nnonsense here":    "[a.example ./gone nonsense here] 1",
 		"one/dist\ntwo/dist\na.example":              "[one/dist two/dist a.example] 0",
 		"A;one/dist\nB;a.example":                    "[one/dist a.example] 0",
 		"Name;Ordner\nA;dist\nB;a.example":           "[dist a.example] 1",
-		"Our clients\ndist\na.example":               "[dist a.example] 1",
+		"Clients\ndist\na.example":                   "[dist a.example] 1",
+		"Sites as of 04/01/2027\na.example":          "[a.example] 1",
+		"Client,Site/URL\nA,a.example":               "[a.example] 1",
 		"Clients\n04/01/2027\nSite\ndist\na.example": "[dist a.example] 0",
 	} {
 		list, err := ReadSites("-", strings.NewReader(content))

@@ -29,6 +29,9 @@ func (a Audit) Comment() doc.Document {
 	blocks.Add(doc.Say(explain.NotLookedAt(a.View, explain.Command)))
 	// A saved site has no patterns, but it knows which URLs were skipped for them.
 	skipped := slices.DeleteFunc(a.notes(), func(d diag.Diagnostic) bool { return d.Code != diag.ExcludedSkipped })
+	if a.excluded() != nil {
+		skipped = nil
+	}
 	blocks.Add(asSentences(append(a.NotExamined(), words.Notes(skipped)...))...)
 	var notes, old doc.Blocks
 	for _, p := range a.Report.Problems {

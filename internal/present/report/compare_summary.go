@@ -222,8 +222,8 @@ func ChangeGaps(r *compare.Result) (gaps []string) {
 		gaps = append(gaps, "what NEW answers is not known for "+sampleOfPages(unseen))
 	}
 	if unlike := r.Unseen.Unlike; unlike.Count > 0 {
-		gaps = append(gaps, "the two sides differ in the crawler's name or in --render, so they were not compared for "+
-			sampleOfPages(unlike))
+		gaps = append(gaps, "--probe or --render changes what one side got, so the sides were not compared for "+
+			sampleOfPages(unlike)+"; fetch both with the same flags")
 	}
 	if unseen := r.Unseen.Targets; unseen.Count > 0 {
 		gaps = append(gaps, "it is not known whether the new redirect leads to an indexable page for "+sampleOfPages(unseen))
