@@ -41,14 +41,15 @@ func TestAnAnswerCountsOnlyForTheNamesThatAreTreatedAlike(t *testing.T) {
 			t.Errorf("pages in different names were compared: %+v", got)
 		}
 	}
-	if got := run(t.Context(), "urls", hidesFromGoogle, "--check", "--save", asGoogle, "--resume"); got.code != exitFailed {
+	got := run(t.Context(), "urls", hidesFromGoogle, "--check", "--save", asGoogle, "--resume")
+	if got.code != exitFailed {
 		t.Errorf("a run without a probe replaced the pages: %+v", got)
 	}
 	fair := pickySite(t, "").URL
 	if got := run(t.Context(), "compare", save(fair, "--probe"), fair, "--check"); got.code != exitDone {
 		t.Errorf("names that are treated alike were not compared: %+v", got)
 	}
-	got := run(t.Context(), "urls", hidesFromGoogle, "--check", "--probe", "-a", "bingbot", "--save", asGoogle, "--resume")
+	got = run(t.Context(), "urls", hidesFromGoogle, "--check", "--probe", "-a", "bingbot", "--save", asGoogle, "--resume")
 	if got.code != exitDone {
 		t.Errorf("fetching in the other name: %+v", got)
 	}

@@ -73,7 +73,7 @@ type Unseen struct {
 	InOld Sample
 	// InNew counts only pages that were indexable, or may have been, and so may now be worse.
 	InNew Sample
-	// Unlike counts the pages that were fetched in names that the server treats apart, or whose scripts ran on one side only.
+	// Unlike counts the pages that a crawler's name or their scripts changed on one side only.
 	Unlike Sample
 	// Targets counts the pages that now redirect for good, to a page that was not seen.
 	Targets Sample
