@@ -141,6 +141,17 @@ func (m *Matcher) PreferenceReader() *PreferenceReader {
 	return r
 }
 
+// Lines lists the values of the agent's lines of a scheme, in one spelling and order, so that files can be compared.
+func (r *PreferenceReader) Lines(scheme Scheme) (values []string) {
+	for i := range r.statements {
+		if s := &r.statements[i]; s.scheme == scheme {
+			values = append(values, s.normal())
+		}
+	}
+	slices.Sort(values)
+	return slices.Compact(values)
+}
+
 // For lists what the file and the page state about a URL or path, by scheme.
 func (r *PreferenceReader) For(url string, page PageSignals) Preferences {
 	preferences := r.fromLines(ContentSignal, url)

@@ -21,6 +21,20 @@ type statement struct {
 
 func (s *statement) text() string { return s.scheme.String() + ": " + s.line.Value }
 
+// normal is the line's value with its keys in order. A repeated key keeps its own order, as its last value counts.
+func (s *statement) normal() string {
+	items, _ := splitList(s.scheme, s.list)
+	if len(items) == 0 {
+		return s.line.Value
+	}
+	slices.SortStableFunc(items, func(a, b item) int { return strings.Compare(a.key, b.key) })
+	var entries []string
+	for _, item := range items {
+		entries = append(entries, item.key+"="+item.value)
+	}
+	return trimSpace(s.path + " " + strings.Join(entries, ", "))
+}
+
 // audience is the run of User-agent lines that a statement stands under.
 type audience struct{ values []string }
 

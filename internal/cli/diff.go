@@ -56,6 +56,7 @@ func runDiff(ctx context.Context, a *app, names []string, headers sideHeaders) e
 	if err != nil {
 		return err
 	}
+	d.Only = a.agentsOr(nil)
 	return writeDiff(ctx, a, report.FromTo("robots.txt", before.Source.Name, after.Source.Name), d)
 }
 
@@ -73,7 +74,7 @@ func writeDiff(ctx context.Context, a *app, title string, d compare.SiteDiff) er
 		return a.report(ctx, title, report.DiffPage(d))
 	}
 	if d.Same() {
-		a.note("the two " + report.ProvenSame + "; " + report.OnlyRobots)
+		a.note("the two " + report.ProvenSame(d.Diff) + "; " + report.OnlyRobots)
 	}
 	for _, change := range d.Changes {
 		if clicks := report.ClicksAtStake(change); clicks != "" {

@@ -53,3 +53,30 @@ func TestDiffClaimsOnlyVerdictsOfAFailingRobotsFile(t *testing.T) {
 	expectEnd(t, got, exitNegative, "incomplete: a robots.txt answers with a server error")
 	expectFields(t, fieldsOf(t, got, "kind"), "example")
 }
+
+func TestDiffComparesTheLinesThatChangeNoVerdict(t *testing.T) {
+	for _, c := range []struct{ before, after, want string }{
+		{"Content-Signal: ai-train=no", "Content-Signal: ai-train=yes", "content-signal Yandex ai-train=no ai-train=yes"},
+		{"Content-Usage: /a train-ai=n", "", "content-usage Yandex /a train-ai=n none"},
+		{"", "Clean-param: sort&ref /a", "clean-param Yandex none ref /a; sort /a"},
+		{"Content-Signal: search=yes,ai-train=no", "content-signal: AI-train=no, search=yes", ""},
+		{"", "User-agent: GPTBot\nContent-Signal: ai-train=no", ""},
+	} {
+		const group = "User-agent: *\nDisallow: /x\n"
+		before, after := fixture.File(t, "old.txt", group+c.before), fixture.File(t, "new.txt", group+c.after)
+		got := run(t.Context(), "diff", before, after, "-a", "Yandex", "--format", "csv")
+		rows := strings.Join(fieldsOf(t, got, "kind agent before after"), "\n")
+		if rows != c.want || (got.code == exitDone) != (c.want == "") {
+			t.Errorf("%+v: got %+v", c, got)
+		}
+	}
+}
+
+func TestDiffNamesTheCrawlersThatItsProofIsFor(t *testing.T) {
+	before, after := fixture.File(t, "old.txt", ""), fixture.File(t, "new.txt", "User-agent: GPTBot\nDisallow: /")
+	args := []string{"diff", before, after, "-a", "Googlebot"}
+	expectEnd(t, run(t.Context(), args...), exitDone, "the same for Googlebot")
+	if got := onTerminal(t, 200, nil, args...).stdout; !strings.Contains(got, "the same for Googlebot") {
+		t.Error(got)
+	}
+}

@@ -4,9 +4,10 @@ package compare
 import (
 	"context"
 	"slices"
-	"time"
+	"strings"
 
 	"robotscope/internal/analyse/view"
+	"robotscope/internal/analyse/words"
 	"robotscope/internal/base/urltext"
 	"robotscope/internal/gather/store"
 	"robotscope/internal/gather/traffic"
@@ -16,11 +17,13 @@ import (
 // Diff is what changes, and for whom, from one robots.txt to another.
 type Diff struct {
 	Changes         []Change
-	Delays          []DelayChange
+	Settings        []SettingChange
 	Preference      PreferenceChange
 	SitemapsAdded   []string
 	SitemapsRemoved []string
 	Proven          bool // false if there may be further changes
+	// Only is the agents that were compared, if the user chose some. Rules leaves it to its caller.
+	Only []robots.Agent
 	// ServerFailed says that a robots.txt answers with a server error, so that only its verdicts are known.
 	ServerFailed bool
 	// Effects is what the changes mean for each crawler's requests, if the view has logs.
@@ -32,7 +35,7 @@ func (d *Diff) Same() bool { return d.Proven && !d.ServerFailed && !d.Differs() 
 
 // Differs reports whether any difference was found.
 func (d *Diff) Differs() bool {
-	found := len(d.Changes) + len(d.Delays) + len(d.SitemapsAdded) + len(d.SitemapsRemoved)
+	found := len(d.Changes) + len(d.Settings) + len(d.SitemapsAdded) + len(d.SitemapsRemoved)
 	return found > 0 || d.Preference != SamePreference
 }
 
@@ -58,11 +61,15 @@ const (
 	PreferenceWithdrawn
 )
 
-// DelayChange is a changed Crawl-delay; 0 stands for none.
-type DelayChange struct {
+// SettingChange is a change in the lines of a key that flips no verdict, such as Crawl-delay.
+type SettingChange struct {
 	Agents        []robots.Agent
-	Before, After time.Duration
+	Key           string
+	Before, After string // "" stands for none
 }
+
+// CrawlDelay is the Key of a changed delay, whose values are seconds.
+const CrawlDelay = "Crawl-delay"
 
 // mostEffort bounds the work on one pair of files, in units of robots.Comparison.Effort.
 const mostEffort = 6
@@ -73,12 +80,12 @@ const unchanged = -1
 // differ builds a Diff, one agent at a time.
 type differ struct {
 	Diff
-	known    *view.View
-	flips    flipFinder
-	effort   float64
-	byRules  map[[2]robots.RuleSet]int // the position of the change for a pair of rule sets
-	byEffect map[effectKey][]int
-	byDelay  map[[2]time.Duration]int
+	known     *view.View
+	flips     flipFinder
+	effort    float64
+	byRules   map[[2]robots.RuleSet]int // the position of the change for a pair of rule sets
+	byEffect  map[effectKey][]int
+	bySetting map[[3]string]int
 }
 
 // effectKey is the same for changes with the same effect, and seldom for others.
@@ -92,7 +99,7 @@ type effectKey struct {
 func Rules(ctx context.Context, before, after *robots.File, agents []robots.Agent, known *view.View) (*Diff, error) {
 	d := &differ{
 		Diff: Diff{Proven: true}, known: known, flips: flipFinder{known: known},
-		byRules: map[[2]robots.RuleSet]int{}, byEffect: map[effectKey][]int{}, byDelay: map[[2]time.Duration]int{},
+		byRules: map[[2]robots.RuleSet]int{}, byEffect: map[effectKey][]int{}, bySetting: map[[3]string]int{},
 	}
 	d.ServerFailed = before.Availability == robots.Unreachable || after.Availability == robots.Unreachable
 	for _, agent := range agents {
@@ -126,7 +133,14 @@ func Rules(ctx context.Context, before, after *robots.File, agents []robots.Agen
 }
 
 func (d *differ) compareSettings(agent robots.Agent, c Change) {
-	d.compareDelay(agent, c)
+	d.compareSetting(agent, CrawlDelay, delayOf(c.Before), delayOf(c.After))
+	before, after := c.Before.PreferenceReader(), c.After.PreferenceReader()
+	for _, scheme := range []robots.Scheme{robots.ContentSignal, robots.ContentUsage} {
+		d.compareSetting(agent, scheme.String(), before.Lines(scheme), after.Lines(scheme))
+	}
+	if agent.Dialect == robots.Yandex {
+		d.compareSetting(agent, "Clean-param", cleanParamsOf(c.Before.File), cleanParamsOf(c.After.File))
+	}
 	if agent.Token == robots.AITrainingToken {
 		d.Preference = preferenceChange(c)
 	}
@@ -185,20 +199,37 @@ func (c *Change) sameEffect(other Change) bool {
 		})
 }
 
-func (d *differ) compareDelay(agent robots.Agent, c Change) {
-	before, _ := c.Before.CrawlDelay()
-	after, _ := c.After.CrawlDelay()
-	if before == after {
+func (d *differ) compareSetting(agent robots.Agent, key string, before, after []string) {
+	if slices.Equal(before, after) {
 		return
 	}
-	key := [2]time.Duration{before, after}
-	at, known := d.byDelay[key]
+	change := SettingChange{Key: key, Before: strings.Join(before, "; "), After: strings.Join(after, "; ")}
+	id := [3]string{key, change.Before, change.After}
+	at, known := d.bySetting[id]
 	if !known {
-		at = len(d.Delays)
-		d.byDelay[key] = at
-		d.Delays = append(d.Delays, DelayChange{Before: before, After: after})
+		at = len(d.Settings)
+		d.bySetting[id] = at
+		d.Settings = append(d.Settings, change)
 	}
-	d.Delays[at].Agents = append(d.Delays[at].Agents, agent)
+	d.Settings[at].Agents = append(d.Settings[at].Agents, agent)
+}
+
+func delayOf(m *robots.Matcher) []string {
+	if delay, _ := m.CrawlDelay(); delay > 0 {
+		return []string{words.Delay(delay)}
+	}
+	return nil
+}
+
+// cleanParamsOf has a value for each name, since it does not matter how the names are divided among lines.
+func cleanParamsOf(file *robots.File) (values []string) {
+	for _, param := range file.CleanParams() {
+		for _, name := range param.Names {
+			values = append(values, strings.TrimSpace(name+" "+param.Path))
+		}
+	}
+	slices.Sort(values)
+	return slices.Compact(values)
 }
 
 func sitemapsOnlyIn(file, other *robots.File) (only []string) {

@@ -24,8 +24,8 @@ func TestCompareGroupsAgentsThatFareAlike(t *testing.T) {
 	change := diff.Changes[0]
 	st.Expect(t, "flips", fmt.Sprint(change.Blocked, change.Allowed), "[1] [2]")
 	st.Expect(t, "who", words.Agents(change.Agents, 2)[:12], "*, Googlebot")
-	rest := fmt.Sprint(diff.Delays[0].After, diff.SitemapsRemoved)
-	st.Expect(t, "the rest", rest, "2s [https://shop.example/sitemap.xml]")
+	rest := fmt.Sprint(diff.Settings[0].After, " ", diff.SitemapsRemoved)
+	st.Expect(t, "the rest", rest, "2 [https://shop.example/sitemap.xml]")
 
 	longer := before.Insert(2, "Disallow: /a*?sort=")
 	same, _ := compare.Rules(t.Context(), before, longer, []robots.Agent{robots.NewAgent("x")}, v.View)

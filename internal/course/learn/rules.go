@@ -88,10 +88,9 @@ func (l rulesMarker) compareBehaviour(ctx context.Context, solution, answer *rob
 	for _, url := range diff.SitemapsRemoved {
 		marking.fail(0, l.describeMissingSitemap(url, answer))
 	}
-	for _, delay := range diff.Delays {
-		if delay.Before > 0 {
-			name, seconds := l.nameOf(delay.Agents[0]), delay.Before.Seconds()
-			marking.fail(0, lang.Textf("%s should get a Crawl-delay of %g.", name, seconds))
+	for _, s := range diff.Settings {
+		if s.Key == compare.CrawlDelay && s.Before != "" {
+			marking.fail(0, lang.Textf("%s should get a Crawl-delay of %s.", l.nameOf(s.Agents[0]), s.Before))
 		}
 	}
 	if marking.Passed() && !diff.Proven {

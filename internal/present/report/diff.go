@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"slices"
@@ -60,10 +61,10 @@ func settings(d *compare.Diff, mostNamed int) (all []difference) {
 	add := func(kind string, agents []robots.Agent, changed Changed) {
 		all = append(all, difference{kind: kind, agents: agents, Changed: changed, line: doc.Say(changed.Detail)})
 	}
-	for _, delay := range d.Delays {
-		before, after := words.Delay(delay.Before), words.Delay(delay.After)
-		detail := "Crawl-delay goes from " + before + " to " + after + " for " + words.Agents(delay.Agents, mostNamed)
-		add("crawl-delay", delay.Agents, Changed{before, after, detail})
+	for _, s := range d.Settings {
+		before, after := cmp.Or(s.Before, noValue), cmp.Or(s.After, noValue)
+		detail := s.Key + " goes from " + before + " to " + after + " for " + words.Agents(s.Agents, mostNamed)
+		add(strings.ToLower(s.Key), s.Agents, Changed{before, after, detail})
 	}
 	token := []robots.Agent{robots.NewAgent(robots.AITrainingToken)}
 	switch d.Preference {

@@ -16,11 +16,18 @@ import (
 	"robotscope/robots"
 )
 
-// The two halves of what a diff says when it finds nothing.
-const (
-	ProvenSame = "robots.txt files are proven to behave the same, on every possible URL"
-	OnlyRobots = "only robots.txt was compared, and not the pages (see robotscope compare)"
-)
+// OnlyRobots follows ProvenSame.
+const OnlyRobots = "only robots.txt was compared, and not the pages (see robotscope compare)"
+
+// ProvenSame is what a diff says when it finds nothing. It follows "the two".
+func ProvenSame(d *compare.Diff) string {
+	const mostNamed = 6
+	whom := ""
+	if d.Only != nil {
+		whom = " for " + words.Agents(d.Only, mostNamed)
+	}
+	return "robots.txt files are proven to behave the same" + whom + ", on every possible URL"
+}
 
 // ClicksAtStake says what the pages that a change blocks have earned, or is "".
 func ClicksAtStake(change compare.Change) string {
@@ -76,7 +83,7 @@ func DiffScreen(d compare.SiteDiff) (blocks doc.Blocks) {
 		lines = append(lines, setting.line)
 	}
 	if d.Same() {
-		lines = append(lines, doc.Say(term.Good.Sign()).In(term.Good).And(doc.Say(" The two "+ProvenSame+".")),
+		lines = append(lines, doc.Say(term.Good.Sign()).In(term.Good).And(doc.Say(" The two "+ProvenSame(d.Diff)+".")),
 			doc.Say("  Note that "+OnlyRobots+".").Muted())
 	}
 	return append(blocks, doc.ListOf(0, lines...))
