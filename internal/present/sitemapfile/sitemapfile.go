@@ -12,8 +12,10 @@ import (
 	"time"
 
 	"robotscope/internal/analyse/view"
+	"robotscope/internal/base/diag"
 	"robotscope/internal/base/text"
 	"robotscope/internal/base/urltext"
+	"robotscope/internal/gather/action"
 )
 
 // The limits of the sitemap protocol.
@@ -39,6 +41,7 @@ type Writer struct {
 	Written int // URLs
 	LeftOut int // those that are not full http(s) URLs, or are too long for a sitemap
 
+	actions int          // the URLs that were left out because they may act
 	entries bytes.Buffer // of the current file
 	count   int          // of those
 	parts   []string
@@ -49,11 +52,33 @@ func (s *Writer) AddPage(p *view.Page) error {
 	if p.Visit() != nil && p.Indexing().Reason == view.NotAPage {
 		return nil
 	}
+	if mayAct(p) {
+		s.actions++
+		return nil
+	}
 	url := p.URL()
 	if address := p.View().Address; urltext.Origin(address.Home()) != "" {
 		url = address.Published(url)
 	}
 	return s.Add(url, p.LastMod())
+}
+
+// mayAct is true of a link that robotscope would not request. A sitemap would make it, and every crawler, do so.
+func mayAct(p *view.Page) bool {
+	if visit := p.Visit(); visit != nil && len(visit.Redirects) == 0 {
+		if visit.Fault.Kind == diag.Acts || visit.Fault.IsForCredentials() {
+			return true
+		}
+	}
+	return !p.IsListed() && action.InQuery(p.URL()) // also if it was excluded, or not checked
+}
+
+// Note says which of the added URLs were left out on purpose, or is "". That is no gap.
+func (s *Writer) Note() string {
+	if s.actions == 0 {
+		return ""
+	}
+	return "the sitemap leaves out " + text.Count(s.actions, "URL") + " that could change something on the site"
 }
 
 // Gaps says which of the added URLs the sitemap lacks.
@@ -99,7 +124,7 @@ func (s *Writer) writePart() error {
 	}
 	s.parts = append(s.parts, url)
 	s.count = 0
-	return writeSitemapFile(w, "urlset", nil, &s.entries)
+	return writeSitemapFile(w, "urlset", "", &s.entries)
 }
 
 // Finish writes the sitemap, or the index. Gaps, the reasons why URLs may be missing, go in a comment at its top.
@@ -108,7 +133,7 @@ func (s *Writer) Finish(w io.Writer, gaps []string) error {
 		return ErrEmptySitemap
 	}
 	if s.parts == nil {
-		return writeSitemapFile(w, "urlset", gaps, &s.entries)
+		return writeSitemapFile(w, "urlset", s.comments(gaps), &s.entries)
 	}
 	if err := s.writePart(); err != nil {
 		return err
@@ -116,15 +141,22 @@ func (s *Writer) Finish(w io.Writer, gaps []string) error {
 	for _, url := range s.parts {
 		fmt.Fprintf(&s.entries, "<sitemap><loc>%s</loc></sitemap>\n", html.EscapeString(sitemapLoc(url)))
 	}
-	return writeSitemapFile(w, "sitemapindex", gaps, &s.entries)
+	return writeSitemapFile(w, "sitemapindex", s.comments(gaps), &s.entries)
+}
+
+func (s *Writer) comments(gaps []string) (comments string) {
+	if len(gaps) > 0 {
+		comments = "<!-- This list is incomplete:\n" + commentLines(gaps) + "-->\n"
+	}
+	if note := s.Note(); note != "" {
+		comments += "<!-- Note: " + note + " -->\n"
+	}
+	return comments
 }
 
 // writeSitemapFile empties entries.
-func writeSitemapFile(w io.Writer, root string, gaps []string, entries *bytes.Buffer) error {
-	start := `<?xml version="1.0" encoding="UTF-8"?>` + "\n"
-	if len(gaps) > 0 {
-		start += "<!-- This list is incomplete:\n" + commentLines(gaps) + "-->\n"
-	}
+func writeSitemapFile(w io.Writer, root, comments string, entries *bytes.Buffer) error {
+	start := `<?xml version="1.0" encoding="UTF-8"?>` + "\n" + comments
 	start += "<" + root + ` xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">` + "\n"
 	entries.WriteString("</" + root + ">\n")
 	_, err := io.Copy(w, io.MultiReader(strings.NewReader(start), entries))
