@@ -18,10 +18,10 @@ func TestPolicyNeverTakesAnUnknownFileForAnEmptyOne(t *testing.T) {
 		t.Run(answer, func(t *testing.T) {
 			t.Parallel()
 			server := fixture.Serve(t, fixture.Files{"/robots.txt": answer})
-			target := fixture.File(t, "robots.txt", "old")
+			target := fixture.File(t, "robots.txt", "# old")
 			got := run(t.Context(), "policy", server.URL, "--block", "GPTBot", "-o", target)
 			content, _ := os.ReadFile(target)
-			if got.code != code || (string(content) == "old") != (code != exitDone) {
+			if got.code != code || (string(content) == "# old") != (code != exitDone) {
 				t.Errorf("got %+v, and the file %q", got, content)
 			}
 		})
@@ -55,4 +55,10 @@ func TestDiffProvesThatAPolicyChangesOnlyItsCrawlersInRealFiles(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestPolicyReplacesNoTextThatTheEditLacks(t *testing.T) {
+	notes := fixture.File(t, "notes.txt", "Call Ann on Monday\n")
+	expectEnd(t, run(t.Context(), "policy", "--block", "CCBot", "-o", notes), exitFailed, "line 1 of")
+	expectEnd(t, run(t.Context(), "policy", notes, "--block", "CCBot", "-o", notes), exitDone, "")
 }

@@ -97,7 +97,9 @@ func eachStatement(file *robots.File, use func(s statement, line int)) {
 					use(statement{strings.ToLower(agent), key, line.Value}, line.Number)
 				}
 			}
-		case robots.Blank, robots.Comment, robots.UserAgent, robots.Invalid:
+		case robots.Invalid: // a mistyped rule, or a text that is no robots.txt
+			use(statement{value: line.Text}, line.Number)
+		case robots.Blank, robots.Comment, robots.UserAgent:
 		}
 	}
 }
