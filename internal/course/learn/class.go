@@ -125,7 +125,7 @@ func (c *Course) readStudent(folder string) (files map[*Lesson]string, strays []
 		return nil
 	})
 	// Of two files for one lesson, the one with the usual name and place is marked.
-	slices.SortStableFunc(paths, func(a, b string) int { return oddness(a) - oddness(b) })
+	slices.SortStableFunc(paths, func(a, b string) int { return slices.Compare(c.oddness(a), c.oddness(b)) })
 	files = map[*Lesson]string{}
 	for _, path := range paths {
 		lesson := c.LessonOf(path)
@@ -143,12 +143,16 @@ func (c *Course) readStudent(folder string) (files map[*Lesson]string, strays []
 	return files, strays, err
 }
 
-func oddness(path string) int {
-	const otherEnding = 1 << 16
+// oddness ranks a file by its ending, then by its depth, and then by how far its name is from its lesson's.
+func (c *Course) oddness(path string) []int {
+	ending, name := 0, len(path)
 	if filepath.Ext(path) != ".txt" {
-		return otherEnding + len(path)
+		ending = 1
 	}
-	return len(path)
+	if lesson := c.LessonOf(path); lesson != nil && strings.EqualFold(stem(path), lesson.Name) {
+		name = 0
+	}
+	return []int{ending, strings.Count(path, string(filepath.Separator)), name}
 }
 
 // ClassOfFiles takes each file as one student's answer. Without a lesson, each file's name gives its lesson.

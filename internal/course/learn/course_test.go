@@ -126,6 +126,14 @@ func TestAFolderIsACourseInTheOrderOfItsNumbers(t *testing.T) {
 	}
 }
 
+func TestTheNameThatAnExportWritesIsMarkedFirst(t *testing.T) {
+	folder := fixture.Folder(t, fixture.Files{"/cy/block-all.txt": "", "/cy/lesson3.txt": "", "/cy/a/3.txt": ""})
+	class, err := BuiltIn(english).ReadClass(folder, nil)
+	if err != nil || filepath.Base(class.Submissions[0].Path) != "block-all.txt" {
+		t.Errorf("got %+v, %v", class, err)
+	}
+}
+
 func TestAClassAsStudentsHandItIn(t *testing.T) {
 	folder := fixture.Folder(t, fixture.Files{
 		"/ann/prefix.txt": "", "/ann/prefix.txt.bak": "", "/ann/Prefix.rtf": "", "/ann/.DS_Store": "",
