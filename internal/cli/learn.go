@@ -117,6 +117,9 @@ func runLearn(ctx context.Context, a *app, args []string, options learnOptions) 
 	if err != nil {
 		return err
 	}
+	if err := a.protect(course.Files...); err != nil {
+		return err
+	}
 	for _, path := range course.Skipped {
 		a.note(lang.Textf("%s is left out, because it has no line that starts with ==.", path))
 	}

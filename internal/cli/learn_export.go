@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 
@@ -34,6 +35,9 @@ func exportAnswers(ctx context.Context, a *app, course *learn.Course, only *lear
 			return err
 		}
 		path := filepath.Join(folder, lesson.Name+".txt")
+		if err := a.out.guard.CheckName(path); err != nil {
+			return fmt.Errorf("--export %w", err)
+		}
 		if err := writeAnswer(path, answer); err != nil {
 			return err
 		}

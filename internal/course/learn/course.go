@@ -24,6 +24,7 @@ type Course struct {
 	Name     string // of the folder or the lesson file, as it was given
 	Language language.Language
 	Lessons  []*Lesson
+	Files    []string // of its lessons, unless it is built in
 	// Skipped names the text files in the folder that are no lessons.
 	Skipped []string
 }
@@ -117,6 +118,7 @@ func Open(ctx context.Context, name string, lang language.Language) (*Course, *L
 	}
 	lesson, err := load(ctx, name, lang)
 	course := &Course{Folder: filepath.Dir(absolute), Name: name, Language: lang, Lessons: []*Lesson{lesson}}
+	course.Files = []string{name}
 	return course, lesson, err
 }
 
@@ -146,6 +148,7 @@ func (c *Course) readFolder(ctx context.Context, folder string) error {
 		}
 		fileOf[key] = path
 		c.Lessons = append(c.Lessons, lesson)
+		c.Files = append(c.Files, path)
 	}
 	if c.Lessons == nil {
 		return fmt.Errorf("%s holds no lesson files (*.txt); for a folder of students' answers, use --class", folder)
