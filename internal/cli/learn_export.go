@@ -72,9 +72,20 @@ func writeAnswer(path, answer string) error {
 		return err
 	}
 	if old, err := os.ReadFile(path); err == nil && string(old) != answer {
-		if err := output.WriteString(path+learn.BackupSuffix, string(old)); err != nil {
+		if err := output.WriteString(freeBackupName(path), string(old)); err != nil {
 			return err
 		}
 	}
 	return output.WriteString(path, answer)
+}
+
+// freeBackupName is the first of LESSON.txt.bak, LESSON.txt.2.bak and so on that no earlier backup has.
+func freeBackupName(path string) string {
+	name := path + learn.BackupSuffix
+	for n := 2; ; n++ {
+		if _, err := os.Lstat(name); err != nil {
+			return name
+		}
+		name = fmt.Sprintf("%s.%d%s", path, n, learn.BackupSuffix)
+	}
 }
