@@ -147,6 +147,9 @@ func (a *app) finishOutput(ctx context.Context) error {
 	case isEmpty && d.sitemap != nil:
 		return nil
 	}
+	if d.sitemap != nil {
+		a.note(d.sitemap.Note())
+	}
 	if err := d.writeDocument(gaps); err != nil {
 		return err
 	}

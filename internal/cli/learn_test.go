@@ -1,6 +1,9 @@
 package cli
 
 import (
+	"fmt"
+	"io"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -41,4 +44,17 @@ func TestTheLocaleChoosesTheLanguageUnlessAFlagDoes(t *testing.T) {
 	if !strings.Contains(got.stdout, "should be blocked") {
 		t.Errorf("got %+v", got)
 	}
+}
+
+func TestNoResultReplacesALessonOfTheCourse(t *testing.T) {
+	course := fixture.Folder(t, fixture.Files{"/1-a.txt": run(t.Context(), "learn", "block-all", "--source").stdout})
+	got := run(t.Context(), "learn", course, "-o", filepath.Join(course, "1-a.txt"))
+	expectEnd(t, got, exitFailed, "which is being read")
+
+	saved := fmt.Sprintf(`{"version": 1, "courses": {%q: {"lessons": {"1-a": {"answer": "a"}}}}}`, course)
+	state := fixture.Folder(t, fixture.Files{"/progress.json": saved})
+	var told strings.Builder
+	a := newApp(Environment{Stdout: Stream{Writer: io.Discard}, Stderr: Stream{Writer: &told}, StateDir: state})
+	code := a.run(t.Context(), []string{"learn", course, "--export", course})
+	expectEnd(t, result{code: code, stderr: told.String()}, exitFailed, "which is being read")
 }

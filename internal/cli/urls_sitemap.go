@@ -44,7 +44,6 @@ func writeSitemap(ctx context.Context, a *app, s *site.Site, batches iter.Seq[vi
 			}
 		}
 	}
-	a.note(sitemap.Note())
 	a.incomplete(sitemap.Gaps()...)
 	return nil
 }
