@@ -130,12 +130,14 @@ func (m *Matcher) PreferenceReader() *PreferenceReader {
 	r := &PreferenceReader{matcher: m, training: m.File.Compile(agentFor(AITrainingToken))}
 	var last *audience // neighbours share one, so it is searched once
 	addressed := false
-	for _, s := range m.File.statements() {
-		if s.audience != last {
-			last, addressed = s.audience, s.audience.includes(m.Selection)
-		}
-		if addressed {
-			r.statements = append(r.statements, s)
+	for _, group := range m.Groups {
+		for _, s := range m.File.statementsIn(group) {
+			if s.audience != last {
+				last, addressed = s.audience, s.audience.includes(m.Selection)
+			}
+			if addressed {
+				r.statements = append(r.statements, s)
+			}
 		}
 	}
 	return r

@@ -2,6 +2,7 @@ package robots
 
 import (
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/dunglas/httpsfv"
@@ -39,10 +40,21 @@ func (s *statement) normal() string {
 type audience struct{ values []string }
 
 func (a *audience) includes(s Selection) bool {
-	return a != nil && len(s.Groups) > 0 && slices.ContainsFunc(a.values, s.isNamedIn)
+	return a != nil && slices.ContainsFunc(a.values, s.isNamedIn)
 }
 
 func (f *File) statements() []statement { return f.stated.get(f.readStatements) }
+
+// statementsIn finds those of one of f.Groups, so that an agent need not read those of all others.
+func (f *File) statementsIn(group int) []statement {
+	all := f.statements()
+	startOf := func(group int) int {
+		return sort.Search(len(all), func(i int) bool {
+			return group < len(f.Groups) && all[i].line.Number > f.Groups[group].Line()
+		})
+	}
+	return all[startOf(group):startOf(group+1)]
+}
 
 // readStatements reads the file's lines of both schemes. Here such a line ends a run
 // of User-agent lines, as the IETF's draft says, although for verdicts it does not.
