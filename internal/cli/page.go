@@ -58,6 +58,7 @@ func runPage(ctx context.Context, a *app, args []string, links bool) error {
 		url = urls[0]
 	}
 	if a.flags.crawl {
+		s.Gate.EndStart() // the page is fetched below
 		if _, err := a.ask(ctx, s, a.question()); err != nil {
 			return err
 		}

@@ -35,8 +35,7 @@ func (s *Study) Inspect(ctx context.Context, url string) (inspection *crawl.Insp
 
 // InspectTyped is Inspect for a URL that the user typed, which is requested whatever it looks like.
 func (s *Study) InspectTyped(ctx context.Context, url string) *crawl.Inspection {
-	s.Gate.Name(url)
-	return s.Inspect(ctx, url)
+	return s.Inspect(s.Gate.Typed(ctx, url), url)
 }
 
 // InspectMissing finds out how the site answers for a missing page, if that could be what an inspected page is.
@@ -68,12 +67,11 @@ func (s *Study) Page(ctx context.Context, url string, agent robots.Agent) (*view
 	if err := s.refuseUnrendered(); err != nil {
 		return nil, view.Chain{}, err
 	}
-	s.Gate.Name(url)
 	v, err := s.View(ctx, s.Judge(agent), nil)
 	if err != nil {
 		return nil, view.Chain{}, err
 	}
-	fetched := s.FetchPage(ctx, v, url, agent)
+	fetched := s.FetchPage(s.Gate.Typed(ctx, url), v, url, agent)
 	if v, err = s.View(ctx, v.Judge, v); err != nil {
 		return nil, view.Chain{}, err
 	}

@@ -104,6 +104,9 @@ func (s *Study) Check(ctx context.Context, plan crawl.Plan, control *crawl.Contr
 		}
 	}()
 	crawl.Run(ctx, s.Recorder, plan, control)
+	if plan.Crawl {
+		s.Gate.EndStart()
+	}
 }
 
 // readForAudit gets what only an audit needs: the robots.txt files that govern the sitemaps, and the

@@ -21,7 +21,7 @@ import (
 // pageView is the whole chain of reasons for one page, and the links to and from it.
 type pageView struct {
 	tabBase
-	url string
+	openPage
 	pageFetch
 	judging widget.Job[*site.Judge, pageData, judgedPage]
 	judgedPage
@@ -57,7 +57,7 @@ type openPage struct {
 }
 
 func (r openPage) do(s *session) tea.Cmd {
-	p := &pageView{url: r.url}
+	p := &pageView{openPage: r}
 	return s.ask(showPane{p}, fetchPage{into: &p.pageFetch, url: r.url, isTyped: r.isTyped})
 }
 
@@ -83,7 +83,7 @@ func (r fetchPage) do(s *session) tea.Cmd {
 			return widget.Then(func() { s.cannotRender(err) })
 		}
 		if r.isTyped {
-			s.site.Gate.Name(r.url)
+			ctx = s.site.Gate.Typed(ctx, r.url)
 		}
 		fetched := s.site.FetchPage(ctx, v, r.url, judge.Agent)
 		return widget.Then(func() {
@@ -140,7 +140,7 @@ func (p *pageView) Bindings() []widget.Binding {
 			Needs(link.isOwn, "This link leads to another site, and robotscope does not request those.").When(hasLinks),
 		widget.Bind("esc", "back", "go back to where you came from", p.close),
 		widget.Bind("left h", "", "left, out of the page", p.close).Basic(),
-		p.renderPageKey(p.chain, fetchPage{into: &p.pageFetch, url: p.url}),
+		p.renderPageKey(p.chain, fetchPage{into: &p.pageFetch, url: p.url, isTyped: p.isTyped}),
 		widget.Offer(jump, widget.Then(func() { p.list.JumpTo(row) })).When(len(p.links.in) > 0 && len(p.links.out) > 0),
 	}, widget.OnlyWhen(hasLinks, p.facts.SideKeys()...))
 }

@@ -25,3 +25,31 @@ func TestOpeningAURLThatActsRequestsItOnlyIfItWasTyped(t *testing.T) {
 		t.Errorf("the typed path was not requested:\n%s", d.Screen())
 	}
 }
+
+func requestsFor(path string, paths []string) int {
+	return len(slices.DeleteFunc(slices.Clone(paths), func(other string) bool { return other != path }))
+}
+
+func TestATypedURLThatActsIsNotRequestedByLaterChecks(t *testing.T) {
+	t.Parallel()
+	for _, path := range []string{"/cart?add-to-cart=7", "/session"} {
+		server := fixture.Serve(t, fixture.Files{
+			"/":     fixture.Article("Home", "", "/cart?add-to-cart=7", `/session" data-method="delete`),
+			"/cart": fixture.Article("Done", ""), "/session": fixture.Article("Done", ""),
+		})
+		explore(t, server.URL).Press("C 3 ctrl+u").Write(path).Press("enter 1 C C c")
+		if n := requestsFor(path, server.Paths()); n != 1 {
+			t.Errorf("%s was requested %d times", path, n)
+		}
+	}
+}
+
+func TestASourceThatActsStartsOnlyOneCrawl(t *testing.T) {
+	t.Parallel()
+	const path = "/cart?add-to-cart=7"
+	server := fixture.Serve(t, fixture.Files{"/": fixture.Article("Home", "", path)})
+	explore(t, server.URL+path).Press("esc 1 C C c")
+	if n := requestsFor(path, server.Paths()); n != 1 {
+		t.Errorf("it was requested %d times", n)
+	}
+}

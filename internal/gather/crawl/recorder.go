@@ -74,7 +74,7 @@ func (r *Recorder) update(change func()) {
 
 // Inspect fetches one page whole. If the store knows the URL, the visit is recorded.
 func (r *Recorder) Inspect(ctx context.Context, url string) *Inspection {
-	if cause := r.site.Gate.Refusal(url, r.leadTo(url)); cause.Exists() {
+	if cause := r.site.Gate.RefusalIn(ctx, url, r.leadTo(url)); cause.Exists() {
 		return skipped(r.site, url, cause)
 	}
 	inspection := r.fetch(ctx, url, page.Whole)

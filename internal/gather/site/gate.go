@@ -1,7 +1,7 @@
 package site
 
 import (
-	"cmp"
+	"context"
 	"fmt"
 	"net/http"
 	"slices"
@@ -29,7 +29,8 @@ type Gate struct {
 	sendsCookie    bool
 
 	isLoggedIn atomic.Bool // a page has offered to log out
-	typed      sync.Map    // by urlKey
+	hasStarted atomic.Bool // the source's own URL has had its turn
+	named      sync.Map    // by urlKey
 }
 
 func newGate(s *Site) *Gate {
@@ -62,8 +63,32 @@ const (
 	ActionLead             // only links whose attributes say that they act
 )
 
-// Name records that the user asked for a URL by name. Only --exclude then keeps it from being requested.
-func (g *Gate) Name(url string) { g.typed.Store(g.keyOf(url), true) }
+// Name records for good that a URL is no link. Only --exclude then keeps it from being requested.
+func (g *Gate) Name(url string) { g.named.Store(g.keyOf(url), true) }
+
+// typedKey marks a context with the key of a URL.
+type typedKey string
+
+// Typed names a URL that the user typed, but only for the requests that are made with the returned context.
+// A check that runs later, or beside them, must not repeat what the URL does.
+func (g *Gate) Typed(ctx context.Context, url string) context.Context {
+	return context.WithValue(ctx, typedKey(g.keyOf(url)), true)
+}
+
+func (g *Gate) isTyped(ctx context.Context, url string) bool {
+	return ctx.Value(typedKey(g.keyOf(url))) != nil
+}
+
+// EndStart says that the source's URL has had its request. If it acts, it is only a link from now on.
+func (g *Gate) EndStart() { g.hasStarted.Store(true) }
+
+// RefusalIn is Refusal for a request that is made with a context.
+func (g *Gate) RefusalIn(ctx context.Context, url string, lead Lead) diag.Cause {
+	if cause := g.Refusal(url, lead); cause.Kind == diag.Excluded || cause.Exists() && !g.isTyped(ctx, url) {
+		return cause
+	}
+	return diag.Cause{}
+}
 
 func (g *Gate) keyOf(url string) string {
 	if g.site.Address().IsOwn(url) {
@@ -108,13 +133,13 @@ func (g *Gate) getsCredentials(url string) bool {
 	return g.site.Address().IsOwn(url) || urltext.Twins(url, g.site.Source.Server)
 }
 
-// IsNamed reports whether the user typed a URL, or an XML sitemap or one of the user's lists has it.
+// IsNamed reports whether a URL is a start or has been named, or an XML sitemap or one of the user's lists has it.
 func (g *Gate) IsNamed(url string) bool {
 	snapshot := g.site.Snapshot()
 	key := g.keyOf(url)
-	home := snapshot.Address.Home()
-	isStart := key == g.keyOf(home) || key == g.keyOf(cmp.Or(g.site.Source.Test, home))
-	if _, isTyped := g.typed.Load(key); isTyped || isStart {
+	start := g.site.Source.Test
+	isStart := start != "" && key == g.keyOf(start) && (!g.hasStarted.Load() || !action.InQuery(url))
+	if _, isNamed := g.named.Load(key); isNamed || isStart || key == g.keyOf(snapshot.Address.Home()) {
 		return true
 	}
 	row, isKnown := snapshot.Find(url)

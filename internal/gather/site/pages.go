@@ -67,7 +67,7 @@ func (p *Pages) request(ctx context.Context, url string) fetch.Request {
 		UserAgent: p.userAgentBy(p.asker.Load()),
 		URL:       url, Accept: fetch.AcceptPage, Limit: page.MaxSize, Deadline: p.Deadline(), Pace: p.pacer(ctx, url),
 		May: func(next string) error {
-			if gate := p.site.Gate; gate.HasCredentials && !p.isHome(url) && !gate.IsNamed(next) {
+			if gate := p.site.Gate; gate.HasCredentials && !p.isHome(url) && !gate.IsNamed(next) && !gate.isTyped(ctx, next) {
 				p.readHomeFirst(ctx)
 			}
 			return p.mayRequest(ctx, next)
@@ -182,7 +182,7 @@ func (p *Pages) mayRequest(ctx context.Context, url string) error {
 	if err := s.client.mayReach(url); err != nil && !isAskedFor {
 		return err
 	}
-	if err := errorOf(s.Gate.Refusal(url, AnyLead)); err != nil {
+	if err := errorOf(s.Gate.RefusalIn(ctx, url, AnyLead)); err != nil {
 		return err
 	}
 	return p.mayFetch(ctx, url)
