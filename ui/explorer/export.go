@@ -45,7 +45,8 @@ func (r exportAudit) do(s *session) tea.Cmd {
 	})
 }
 
-// export says before and after an export if it is incomplete, as a plain table has no place for that.
+// export says before and after an export if it is incomplete, and warns of a draft.
+// A plain table has no place for either.
 func (s *session) export(write func(*table.Writer) error, prompt widget.SavePrompt) tea.Cmd {
 	if s.exporting.Load() != nil {
 		s.Say(term.Doubtful, "An export is being written. Try again when it has ended.")
@@ -66,8 +67,12 @@ func (s *session) export(write func(*table.Writer) error, prompt widget.SaveProm
 		})
 	}
 	prompt.Check = refusing(s.inputs)
-	if why := whyIncomplete(s.state()); why != "" {
-		prompt.Warning = "The export will be incomplete: " + why
+	now := s.state()
+	if now.draft.exists && !now.draft.onLive {
+		prompt.Warning = "The export shows the draft, and not the live site. "
+	}
+	if why := whyIncomplete(now); why != "" {
+		prompt.Warning += "The export will be incomplete: " + why
 		prompt.Saved = func(name string) tea.Cmd { return s.Saying(term.Doubtful, "Saved, but incomplete: %s", name)() }
 	}
 	s.AskToSave(prompt)

@@ -36,7 +36,9 @@ func CoverageOf(v *View) Coverage {
 
 // Gaps says all that keeps a view from being complete. Every output that makes a claim must carry it.
 func Gaps(v *View) diag.List {
-	return slices.Concat(v.Missing(), v.Judge.Robots.Gaps(), v.UnknownOrigins(), PageGaps(v))
+	return slices.Concat(
+		v.Missing(), v.ChangedSitemapLines(v.Judge.File()), v.Judge.Robots.Gaps(), v.UnknownOrigins(), PageGaps(v),
+	)
 }
 
 // PageGaps is the part of Gaps that is about fetching pages.

@@ -27,7 +27,24 @@ func (p *Page) IsLeftAlone() bool {
 }
 
 // Notes says how the source was read, and what was left out on purpose.
-func Notes(v *View) diag.List { return slices.Concat(v.Diagnostics.Notes(), PageNotes(v)) }
+func Notes(v *View) diag.List {
+	isDraft := func(d diag.Diagnostic) bool { return d.Code == diag.DraftInForce } // the view may have another one
+	return slices.Concat(DraftNote(v), slices.DeleteFunc(v.Diagnostics.Notes(), isDraft), PageNotes(v))
+}
+
+// DraftNote is the part of Notes that says that the view is not judged by the site's own robots.txt.
+func DraftNote(v *View) diag.List {
+	switch used, served := v.Judge.Robots, v.Site.Served; {
+	case used == served:
+		return nil
+	case used == v.Site.Robots:
+		return diag.List{{Code: diag.DraftInForce, Subject: used.URL}}
+	case used.File == nil, served.File != nil && used.File.String() == served.File.String():
+		return nil
+	default:
+		return diag.List{{Code: diag.DraftEdited}}
+	}
+}
 
 // PageNotes is the part of Notes that is about fetching pages.
 func PageNotes(v *View) diag.List {

@@ -10,7 +10,7 @@ import (
 // readingCodes only say how a source was read, and ask nothing of the user. They stand in the order of their line.
 var readingCodes = []diag.Code{
 	diag.SavedOn, diag.MovedToTwin, diag.OriginMapped, diag.StaticHostChosen, diag.RobotsMissing, diag.RobotsEmpty,
-	diag.DraftInForce, diag.DraftWithoutSitemaps, diag.HTMLSitemapUsed, diag.LogsCover,
+	diag.DraftInForce, diag.DraftEdited, diag.DraftWithoutSitemaps, diag.HTMLSitemapUsed, diag.LogsCover,
 }
 
 // IsReading reports whether a note belongs in the one line that says how its source was read.

@@ -22,6 +22,7 @@ var sentences = map[diag.Code]string{
 	diag.OriginMapped:         "$subject is read from $other",
 	diag.MovedToTwin:          "$subject redirects to $other, which is shown",
 	diag.DraftInForce:         "$subject is used in place of the site's robots.txt",
+	diag.DraftEdited:          "a draft is used in place of the robots.txt that was loaded",
 	diag.DraftWithoutSitemaps: "the draft has no Sitemap line, so those of $subject are used",
 	diag.URLDecomposed:        "a URL " + decomposed,
 	diag.StaticHostChosen:     "$subject is served as $other would serve it (--static-host chooses another host)",
@@ -53,10 +54,12 @@ var sentences = map[diag.Code]string{
 	diag.MoreRobotsUnknown:    "the same holds for ${count more origin}",
 
 	// Sitemaps
-	diag.HTMLSitemapUsed:      "$subject is an HTML sitemap: its links are the list of pages",
-	diag.SitemapProblem:       "$subject line $line: $other (${count time})",
-	diag.MoreSitemapProblems:  "the audit lists more faults in the sitemaps",
-	diag.SitemapLinesUnknown:  "it is not known which sitemaps $subject names: $bareCause",
+	diag.HTMLSitemapUsed:     "$subject is an HTML sitemap: its links are the list of pages",
+	diag.SitemapProblem:      "$subject line $line: $other (${count time})",
+	diag.MoreSitemapProblems: "the audit lists more faults in the sitemaps",
+	diag.SitemapLinesUnknown: "it is not known which sitemaps $subject names: $bareCause",
+	diag.SitemapLinesChanged: "the changed Sitemap lines were not read; save the draft and load the site again, " +
+		"or open the site with --robots and the saved file",
 	diag.HomeUnread:           "it is not known whether the home page links to a sitemap: $bareCause",
 	diag.SitemapUnread:        "$subject: $cause",
 	diag.MoreSitemapsUnread:   "${count more sitemap} could not be read",

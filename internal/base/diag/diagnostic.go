@@ -61,6 +61,7 @@ const (
 	SitemapInLoop                        // Subject
 	SitemapProblem                       // Line of Subject has the problem Other, Count times
 	MoreSitemapProblems
+	DraftEdited
 )
 
 // Reasons why no URL is known.
@@ -96,6 +97,7 @@ const (
 	PagesUnknown     // Count, such as Subject, by Cause
 	HomeUnread       // by Cause, while looking for a sitemap
 	PagesAreShells   // Count, such as Subject
+	SitemapLinesChanged
 )
 
 // IsGap reports whether the diagnostic makes a result incomplete.

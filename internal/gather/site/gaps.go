@@ -1,9 +1,11 @@
 package site
 
 import (
+	"maps"
 	"slices"
 
 	"robotscope/internal/base/diag"
+	"robotscope/robots"
 	"robotscope/sitemap"
 )
 
@@ -31,6 +33,39 @@ func (s *Snapshot) Missing() diag.List {
 		missing = append(missing, diag.Diagnostic{Code: diag.MoreSitemapsUnread, Count: unread - mostNamed})
 	}
 	return append(missing, s.Diagnostics.Gaps()...)
+}
+
+// ChangedSitemapLines is the gap of a robots.txt that was edited after loading, and would now lead to other sitemaps.
+func (s *Snapshot) ChangedSitemapLines(edited *robots.File) diag.List {
+	wereAsked := len(s.sitemaps) > 0 && s.Sitemap(0).Via == Asked // then no line is followed
+	if edited == s.Site.Robots.File || wereAsked || !s.Site.Source.CanFetchPages() {
+		return nil
+	}
+	before, now := s.declaredIn(s.Site.Robots.File), s.declaredIn(edited)
+	for i := range s.sitemaps {
+		// A new line for a sitemap that was found in another way hides nothing.
+		if url := s.Address.Short(s.Sitemap(i).URL); now[url] {
+			before[url] = true
+		}
+	}
+	if maps.Equal(before, now) {
+		return nil
+	}
+	return diag.List{{Code: diag.SitemapLinesChanged}}
+}
+
+// declaredIn gives the sitemaps that a file names, however their URLs are written. The file may be nil.
+func (s *Snapshot) declaredIn(file *robots.File) map[string]bool {
+	urls := map[string]bool{}
+	if file == nil {
+		return urls
+	}
+	for _, line := range file.Sitemaps {
+		if url, err := s.Address.Locate(line.Value); err == nil {
+			urls[s.Address.Short(url)] = true
+		}
+	}
+	return urls
 }
 
 // ListGaps is the part of Missing that is about the user's URL lists.

@@ -30,6 +30,7 @@ func (a Audit) Document(ctx context.Context) (doc.Document, error) {
 		Title: a.title(), Subtitle: a.subtitle(),
 		Reword: paths.hide,
 		Blocks: slices.Concat(
+			a.draft(paths),
 			a.state(funnel),
 			a.incomplete(funnel, paths),
 			part("What to do first", a.firstSteps()),
@@ -62,6 +63,14 @@ func sentences(diagnostics diag.List, paths *localPaths) (all []doc.Text) {
 }
 
 func (a Audit) notes() diag.List { return view.Notes(a.View).With(a.Report.Unjudged.Notes()...) }
+
+// draft stands before the verdict, which a reader would otherwise take to be about the live site.
+func (a Audit) draft(paths *localPaths) (blocks doc.Blocks) {
+	for _, sentence := range sentences(view.DraftNote(a.View), paths) {
+		blocks.Add(doc.Caveat{sentence})
+	}
+	return blocks
+}
 
 func (a Audit) incomplete(funnel explain.Funnel, paths *localPaths) doc.Blocks {
 	if len(a.Report.Gaps) == 0 {

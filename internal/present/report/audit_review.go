@@ -25,7 +25,8 @@ func (a Audit) isOld(p *audit.Problem) bool { return a.News.IsNewProblem(p) == s
 // Comment is the audit in short: the verdict, and then the problems, with the notes and the old ones folded.
 func (a Audit) Comment() doc.Document {
 	paths := localPathsOf(a.View)
-	blocks := append(doc.Blocks{doc.Say(a.Summary()).Strong()}, a.incomplete(explain.FunnelOf(a.View), paths)...)
+	blocks := append(a.draft(paths), doc.Say(a.Summary()).Strong())
+	blocks.Add(a.incomplete(explain.FunnelOf(a.View), paths)...)
 	blocks.Add(doc.Say(explain.NotLookedAt(a.View, explain.Command)))
 	// A saved site has no patterns, but it knows which URLs were skipped for them.
 	skipped := slices.DeleteFunc(a.notes(), func(d diag.Diagnostic) bool { return d.Code != diag.ExcludedSkipped })
