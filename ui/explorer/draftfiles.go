@@ -25,6 +25,7 @@ type draftFiles struct {
 	base   *robots.File // what the user last saw of that file
 	onDisk *robots.File // what it holds now
 	saved  *robots.File // what is safe, there or in a patch
+	origin *robots.File // what the next run would open, as far as the draft has its changes
 	keeper *draft.Keeper
 
 	watching             widget.Watcher
@@ -41,20 +42,21 @@ func newDraftFiles(d *workingDraft, keptIn string) draftFiles {
 		base:   d.current,
 		onDisk: d.current,
 		saved:  d.current,
+		origin: d.current,
 		keeper: draft.NewKeeper(keptIn),
 	}
 }
 
 // keep puts a change into the state folder, in the background.
 func (f *draftFiles) keep(current func() *robots.File) {
-	f.keeper.Keep(draft.Change{File: current, Saved: f.saved, Line: f.draft.editor.Line()})
+	f.keeper.Keep(draft.Change{File: current, Saved: f.saved, Base: f.origin, Line: f.draft.editor.Line()})
 }
 
 // rescuer returns a function that keeps a file without the help of Update, which may never run again.
 func (f *draftFiles) rescuer() func(*robots.File) {
-	keeper, saved := f.keeper, f.saved
+	keeper, saved, origin := f.keeper, f.saved, f.origin
 	return func(file *robots.File) {
-		keeper.Keep(draft.Change{File: func() *robots.File { return file }, Saved: saved, Line: 1})
+		keeper.Keep(draft.Change{File: func() *robots.File { return file }, Saved: saved, Base: origin, Line: 1})
 	}
 }
 
@@ -77,11 +79,11 @@ func (f *draftFiles) offer(found []*draft.Kept) {
 	}
 	s, kept := f.draft.session, found[0]
 	question := "You did not save a draft for this source on " + kept.Time.Local().Format("2 January at 15:04") + "."
-	if !kept.IsBasedOn(f.saved) {
+	if !kept.IsBasedOn(f.origin) {
 		question += " The robots.txt has changed since then, and the draft does not have those changes."
 	}
 	restore := func() tea.Cmd {
-		if !kept.IsBasedOn(f.saved) {
+		if !kept.IsBasedOn(f.origin) {
 			f.base = kept.File // so that saving asks before it replaces the newer file
 		}
 		f.keeper.TakeOver(kept)
@@ -214,9 +216,17 @@ func (f *draftFiles) ask(next widget.Outcome, preview []string, warning string) 
 
 func (f *draftFiles) savedTo(disk draft.Disk, isLive bool, file *robots.File, next widget.Outcome) tea.Cmd {
 	f.disk, f.isLive = disk, isLive
-	f.base = file
+	f.rebase(file)
 	f.noteOnDisk(file)
 	return tea.Batch(f.watch(), f.markSaved(file, next))
+}
+
+// rebase notes that the draft has all that its file on disk has.
+func (f *draftFiles) rebase(file *robots.File) {
+	f.base = file
+	if loaded := f.draft.session.site; f.disk.Path == loaded.Robots.Path || f.isLive && loaded.Robots == loaded.Served {
+		f.origin = file
+	}
 }
 
 func (f *draftFiles) markSaved(file *robots.File, next widget.Outcome) tea.Cmd {
@@ -255,7 +265,8 @@ func (f *draftFiles) reload(file *robots.File) tea.Cmd {
 		return d.use(d.editor.Current())
 	}
 	s.Say(term.Good, "%s changed on disk, and was read again", name)
-	f.base, f.saved = file, file
+	f.rebase(file)
+	f.saved = file
 	d.editor.Remember(widget.Version{File: d.editor.File, Cursor: d.editor.List.Cursor})
 	return d.editor.GoTo(widget.Version{File: file, Cursor: d.editor.List.Cursor})
 }

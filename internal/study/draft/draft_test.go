@@ -22,7 +22,7 @@ func parse(text string) *robots.File { return robots.Parse([]byte(text)) }
 var base = parse("User-agent: *\n")
 
 func change(text string) Change {
-	return Change{File: func() *robots.File { return parse(text) }, Saved: base, Line: 2}
+	return Change{File: func() *robots.File { return parse(text) }, Saved: base, Base: base, Line: 2}
 }
 
 func must(t *testing.T, err error) {

@@ -14,7 +14,9 @@ type Change struct {
 	File func() *robots.File
 	// Saved is what the user has safe elsewhere. A draft that equals it is not kept.
 	Saved *robots.File
-	Line  int
+	// Base is the source's robots.txt as the draft knows it.
+	Base *robots.File
+	Line int
 }
 
 // Keeper writes a draft to the state folder as it changes. Each keeper has a file
@@ -48,7 +50,7 @@ func (k *Keeper) Keep(change Change) {
 		if !Differ(file, change.Saved) {
 			return remove(k.path)
 		}
-		return writeKept(k.path, file, change.Saved, change.Line)
+		return writeKept(k.path, file, change)
 	})
 }
 

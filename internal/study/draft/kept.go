@@ -26,7 +26,8 @@ const keptEnding = ".draft"
 type header struct {
 	Version int       `json:"version"`
 	Time    time.Time `json:"time"`
-	Base    string    `json:"base_sha256"` // of the file that the draft was made from
+	Base    string    `json:"base_sha256"`  // of the file that the draft was made from
+	Saved   string    `json:"saved_sha256"` // of the version that the user saved last
 	Line    int       `json:"line"`
 	Size    int       `json:"size"`
 }
@@ -37,12 +38,15 @@ type Kept struct {
 	Line int // where the user was
 	Time time.Time
 
-	base string
-	path string
+	base, saved string
+	path        string
 }
 
-// IsBasedOn reports whether the draft was made from this file.
-func (k *Kept) IsBasedOn(file *robots.File) bool { return k.base == digest(file.String()) }
+// IsBasedOn reports whether the draft was made from this file. The user may have published a saved version of it.
+func (k *Kept) IsBasedOn(file *robots.File) bool {
+	sum := digest(file.String())
+	return sum == k.base || sum == k.saved
+}
 
 // Discard deletes the kept draft.
 func (k *Kept) Discard() error { return remove(k.path) }
@@ -128,16 +132,17 @@ func readKept(path string) (*Kept, error) {
 	if err != nil || h.Version < 1 || h.Size != len(text) {
 		return nil, fmt.Errorf("a kept draft is damaged: %s", path)
 	}
-	return &Kept{File: robots.Parse(text), Line: h.Line, Time: h.Time, base: h.Base, path: path}, nil
+	return &Kept{File: robots.Parse(text), Line: h.Line, Time: h.Time, base: h.Base, saved: h.Saved, path: path}, nil
 }
 
 // writeKept replaces a kept draft in one step. Only the user may read it.
-func writeKept(path string, file, base *robots.File, line int) error {
+func writeKept(path string, file *robots.File, change Change) error {
 	first, err := json.Marshal(header{
 		Version: formatVersion,
 		Time:    time.Now(),
-		Base:    digest(base.String()),
-		Line:    line,
+		Base:    digest(change.Base.String()),
+		Saved:   digest(change.Saved.String()),
+		Line:    change.Line,
 		Size:    len(file.String()),
 	})
 	if err != nil {
