@@ -17,6 +17,7 @@ type Problem struct {
 	Lead *Finding
 	Cost
 
+	loss Cost // without the pages of a lead that does less harm than the worst finding
 	rank rank
 }
 
@@ -78,7 +79,7 @@ func (r *Report) Count(severity Severity) (n int) {
 func (r *Report) AtRisk() (problems int, cost Cost) {
 	for _, p := range r.Problems {
 		if p.rank.level == keepsOut {
-			problems, cost = problems+1, r.in.together(cost, p.Cost)
+			problems, cost = problems+1, r.in.together(cost, p.loss)
 		}
 	}
 	return problems, cost
@@ -127,22 +128,26 @@ func newProblem(in *input, findings []*Finding) *Problem {
 		return cmp.Or(a.rank().compare(b.rank()), cmp.Compare(b.Severity, a.Severity))
 	})
 	worst := findings[0]
-	p := &Problem{Findings: findings, Lead: worst, Cost: worst.cost}
+	p := &Problem{Findings: findings, Lead: worst, loss: worst.cost}
 	for _, f := range findings {
 		p.Severity = max(p.Severity, f.Severity)
 		// The pages of a lesser finding, such as the one that a rule is meant for, are no loss.
 		if f != worst && f.rank().level == worst.rank().level {
-			p.Cost = in.together(p.Cost, f.cost)
+			p.loss = in.together(p.loss, f.cost)
 		}
 	}
 	for _, f := range findings {
-		if f.isRoot && (f.cost.Pages == 0 || 2*f.cost.Pages >= p.Pages) {
+		if f.isRoot && (f.cost.Pages == 0 || 2*f.cost.Pages >= p.loss.Pages) {
 			p.Lead = f
 			break
 		}
 	}
+	p.Cost = p.loss
+	if p.Lead.cost.Pages > p.Pages { // the count must cover the pages that the title speaks of
+		p.Cost = in.together(p.Cost, p.Lead.cost)
+	}
 	p.Title = cmp.Or(p.Lead.title, p.Lead.Message)
-	p.rank = worst.rankAt(p.Cost)
+	p.rank = worst.rankAt(p.loss)
 	return p
 }
 

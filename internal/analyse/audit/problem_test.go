@@ -9,6 +9,7 @@ import (
 	"robotscope/internal/analyse/audit"
 	"robotscope/internal/dev/fixture"
 	st "robotscope/internal/dev/studytest"
+	"robotscope/internal/gather/crawl"
 	"robotscope/internal/gather/site"
 )
 
@@ -56,4 +57,16 @@ func TestClicksOutrankPages(t *testing.T) {
 	report, _ := audit.Run(t.Context(), st.Load(t, server.URL, config).View)
 	first := report.Problems[0]
 	st.Expect(t, "line and clicks", fmt.Sprint(first.Lead.Line, first.Clicks, first.Lead.Clicks), "3 40 40")
+}
+
+func TestACatchAllPageLeadsItsSymptoms(t *testing.T) {
+	caught := fixture.Article("Oops", "")
+	files := both(listing("/", "/a", "/x", "/y", "/z"), fixture.Files{
+		"/a": fixture.HTML(canonical("/x"), "/"), "/x": caught, "/y": caught, "/z": caught, "/" + crawl.MadeUpName: caught,
+	})
+	_, report := audited(t, fixture.Serve(t, healthy(files)).URL, true)
+	first := report.Problems[0]
+	_, loss := report.AtRisk()
+	got := fmt.Sprint(first.Lead.Check.ID, " ", len(first.Findings), first.Pages, loss.Pages)
+	st.Expect(t, "lead, findings, pages and pages at risk", got, "soft-404 2 4 1")
 }

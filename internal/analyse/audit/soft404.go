@@ -57,6 +57,7 @@ func aboutCatchAll(in *input, f Finding) Finding {
 		f.Message += ", and " + countDoes(len(f.Rows), "known URL", "gives", "give") + " the same page"
 	}
 	f.Fix = "Answer 404 for a path that has no page. On a static host, add a 404.html and remove any catch-all rule."
+	f.isRoot = !madeUp.NoIndex
 	if madeUp.NoIndex {
 		f.Severity = Note
 	}
