@@ -24,13 +24,16 @@ var fillers = strings.Fields(`all allow allowed and are block blocked bot bots c
 	fetch find folder for from get how index indexed is may not open page read see show site test the this url what
 	who why you`)
 
+// orderFillers change nothing in an order. Any other word might, as "not", "and" and "except" do.
+var orderFillers = strings.Fields("all bot bots crawler crawlers folder for from page please site the url")
+
 func readQuestion(typed string) (q question) {
 	for i, word := range strings.Fields(typed) {
 		allows, isOrder := orders[strings.ToLower(word)]
 		switch {
 		case isOrder && i == 0:
 			q.isOrder, q.allows = true, allows
-		case word[0] == '/' && typed != "/" || strings.Contains(word, "://"):
+		case q.path == "" && (word[0] == '/' && typed != "/" || strings.Contains(word, "://")):
 			q.path = word
 		default:
 			q.words = append(q.words, strings.Trim(word, `?!,."'`))
@@ -51,6 +54,21 @@ func (q question) starts(name string) bool {
 	return slices.ContainsFunc(q.words, func(word string) bool {
 		return len(word) >= 3 && !isFiller(word) && strings.HasPrefix(strings.ToLower(name), strings.ToLower(word))
 	})
+}
+
+// isAllAbout reports whether each word of an order is part of the name, the operator or the purpose of some crawlers.
+func (q question) isAllAbout(crawlers []robots.Agent) bool {
+	for _, word := range q.words {
+		word = strings.ToLower(word)
+		describes := func(a robots.Agent) bool {
+			about := strings.Fields(strings.ToLower(a.Operator + " " + a.Purpose.String()))
+			return strings.HasPrefix(strings.ToLower(a.Token), word) || slices.Contains(about, word)
+		}
+		if !slices.Contains(orderFillers, word) && !slices.ContainsFunc(crawlers, describes) {
+			return false
+		}
+	}
+	return true
 }
 
 // purposes has both kinds for "AI" alone.
@@ -93,6 +111,9 @@ func (s *state) crawlersIn(q question) (named []robots.Agent) {
 func (s *state) suggest(typed string) (meant, others []widget.Binding) {
 	q := readQuestion(typed)
 	crawlers := s.crawlersIn(q)
+	if q.isOrder && !q.isAllAbout(crawlers) {
+		q, crawlers = question{}, nil // to obey a part of an order may do the opposite of what it says
+	}
 	if q.path != "" {
 		return s.pathActions(q, crawlers), nil
 	}
@@ -155,8 +176,12 @@ func (s *state) ruleAction(q question, agent robots.Agent) widget.Binding {
 	if m := judge.Matcher; m != nil && m.Choice != robots.Named {
 		whom += " and the others in its group"
 	}
-	add := s.asking(addRule{agent, url, q.allows, !strings.HasSuffix(q.path, "/") || q.path == "/"})
-	b := widget.Offer(verb(q.allows)+" "+q.path+" for "+whom, add).Needs(err == nil, "This is not a path or a URL.")
+	what := q.path
+	if what == "/" {
+		what = "the whole site"
+	}
+	add := s.asking(addRule{agent, url, q.allows, !strings.HasSuffix(q.path, "/")})
+	b := widget.Offer(verb(q.allows)+" "+what+" for "+whom, add).Needs(err == nil, "This is not a path or a URL.")
 	if err != nil {
 		return b
 	}

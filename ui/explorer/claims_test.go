@@ -1,0 +1,63 @@
+package explorer
+
+import (
+	"strings"
+	"testing"
+
+	"robotscope/internal/dev/fixture"
+)
+
+func TestTheExportOfADraftSaysSo(t *testing.T) {
+	t.Parallel()
+	const said = "draft is used in place of"
+	d := explore(t, "demo").Do("block /blog/")
+	for _, name := range []string{"audit.html", "audit.md"} {
+		if !strings.Contains(fileText(t, d.Press("6 x").SaveAs(name)), said) {
+			t.Errorf("%s does not name the draft", name)
+		}
+	}
+	d.Press("x").Shows("shows the draft").Press("esc u x").Shows("!shows the draft")
+	if strings.Contains(fileText(t, d.SaveAs("audit.md")), said) {
+		t.Error("the draft is named after it was undone")
+	}
+}
+
+func TestChangedSitemapLinesAreAGap(t *testing.T) {
+	t.Parallel()
+	folder := fixture.Folder(t, fixture.Files{
+		"robots.txt": "User-agent: *\nDisallow: /x\n", "index.html": fixture.Article("Home", ""),
+		"sitemap.xml": fixture.URLSet("<loc>" + exampleOrigin + "/</loc>"),
+		"more.xml":    fixture.URLSet("<loc>" + exampleOrigin + "/x</loc>"),
+	})
+	d := explore(t, folder).Press("2 G n").Write("Sitemap: " + exampleOrigin + "/sitemap.xml").Press("esc")
+	d.Shows("DRAFT", "!incomplete") // that one was found and read
+	d.Press("n").Write("Sitemap: " + exampleOrigin + "/more.xml").Press("esc w enter").WaitFor("Saved")
+	d.Settle().Press("6 x").Shows("will be incomplete", "Sitemap lines").Press("esc")
+	d.Do("load again").Press("6").Shows("!incomplete", "blocked")
+	d.Press("2 G d").Shows("incomplete").Press("u").Shows("!incomplete")
+}
+
+func TestSavingElsewhereDoesNotChangeWhatADraftIsBasedOn(t *testing.T) {
+	t.Parallel()
+	state, path := t.TempDir(), fixture.File(t, "robots.txt", "User-agent: *\n")
+	d := exploreKeeping(t, path, state).Do("block /a").Press("w enter").WaitFor("Saved").Settle()
+	other := fileText(t, d.Do("block /b").Do("block /c").Press("w").SaveAs("other.txt"))
+	end(d.Press("u"))
+	end(exploreKeeping(t, path, state).Shows("A draft was kept", "!has changed"))
+	writeFile(t, path, other) // the user publishes what was saved
+	end(exploreKeeping(t, path, state).Shows("A draft was kept", "!has changed"))
+}
+
+func TestAnOrderIsUnderstoodWholeOrNotAtAll(t *testing.T) {
+	t.Parallel()
+	d := explore(t, "demo")
+	for _, typed := range []string{
+		"block AI training except GPTBot", "allow GPTBot but block CCBot", "allow GPTBot and block CCBot",
+		"block AI training, not GPTBot", "block AI training and GPTBot", "block /blog/ /help/", "block /blog/ for MyBot",
+	} {
+		d.Press("?").Write(typed).Shows("No action has these words").Press("esc")
+	}
+	d.Press("?").Write("block AI sea").Shows("▌Block all AI search crawlers").Press("esc")
+	d.Press("?").Write("block /").Shows("▌Block the whole site for Googlebot").Press("enter")
+	d.Shows("Drafted Disallow: /", "!Disallow: /$")
+}
