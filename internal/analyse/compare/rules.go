@@ -3,11 +3,11 @@ package compare
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
 	"robotscope/internal/analyse/view"
-	"robotscope/internal/analyse/words"
 	"robotscope/internal/base/urltext"
 	"robotscope/internal/gather/store"
 	"robotscope/internal/gather/traffic"
@@ -216,7 +216,7 @@ func (d *differ) compareSetting(agent robots.Agent, key string, before, after []
 
 func delayOf(m *robots.Matcher) []string {
 	if delay, _ := m.CrawlDelay(); delay > 0 {
-		return []string{words.Delay(delay)}
+		return []string{fmt.Sprint(delay.Seconds())}
 	}
 	return nil
 }

@@ -3,7 +3,6 @@ package words
 import (
 	"fmt"
 	"net/http"
-	"time"
 
 	"robotscope/internal/base/diag"
 	"robotscope/internal/base/text"
@@ -142,14 +141,6 @@ func Agents(agents []robots.Agent, most int) string {
 		names = append(names, agent.Token)
 	}
 	return text.Some(names, most)
-}
-
-// Delay is a Crawl-delay in seconds, or "none".
-func Delay(delay time.Duration) string {
-	if delay == 0 {
-		return "none"
-	}
-	return fmt.Sprintf("%g", delay.Seconds())
 }
 
 // Via completes "found …" for a sitemap.
