@@ -87,6 +87,7 @@ func (a *acceptor) takes(check, url string) (isTaken bool) {
 // accept drops the findings whose evidence is all accepted, and notes the acceptances that are needless.
 func (r *Report) accept(list []settings.Acceptance, findings []Finding) (open []Finding) {
 	a, _ := newAcceptor(list) // Validate has seen its errors
+	open = findings[:0]
 	for _, f := range findings {
 		if a.checks[f.Check.ID] && !f.isOpen(a) {
 			r.Accepted++

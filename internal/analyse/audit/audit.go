@@ -199,15 +199,16 @@ func RunWith(ctx context.Context, v *view.View, options Options) (*Report, error
 	if err != nil {
 		return nil, err
 	}
-	var findings []Finding
+	var byCheck [][]Finding
 	for i, o := range outcomes {
 		if o.isNotRun {
 			report.skip(checks[i], o.lack)
 		} else if o.isDone {
 			report.ran[checks[i].ID] = checks[i]
 		}
-		findings, report.Unjudged = append(findings, o.findings...), append(report.Unjudged, o.unjudged...)
+		byCheck, report.Unjudged = append(byCheck, o.findings), append(report.Unjudged, o.unjudged...)
 	}
+	findings := slices.Concat(byCheck...)
 	blameServer(in, findings)
 	report.Gaps = report.Gaps.With(report.Unjudged.Gaps()...)
 	findings, report.Repeats = withoutRepeats(findings)
@@ -291,14 +292,15 @@ func (r *Report) skip(check Check, lack Lack) {
 // mostOfAKind keeps one repeated mistake from burying the other findings.
 const mostOfAKind = 20
 
+// foldEachKind takes findings in which those of each check stand together.
 func foldEachKind(findings []Finding) (folded []Finding) {
-	var kinds grouping[string, Finding]
-	for _, f := range findings {
-		kinds.add(f.Check.ID, f)
-	}
-	for _, kind := range kinds.all() {
-		slices.SortStableFunc(kind, worstFirst)
-		folded = append(folded, fold(kind)...)
+	for len(findings) > 0 {
+		end := 1
+		for end < len(findings) && findings[end].Check.ID == findings[0].Check.ID {
+			end++
+		}
+		slices.SortStableFunc(findings[:end], worstFirst)
+		folded, findings = append(folded, fold(findings[:end])...), findings[end:]
 	}
 	return folded
 }

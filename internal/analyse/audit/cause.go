@@ -74,9 +74,13 @@ func (f *Finding) hasAll(rows []store.Row) bool {
 
 // withoutRepeats takes out the findings that only say again what another check has found.
 func withoutRepeats(findings []Finding) (kept, repeats []Finding) {
+	hasFinding := map[string]bool{}
+	for i := range findings {
+		hasFinding[findings[i].Check.ID] = true
+	}
+	kept = findings[:0]
 	for _, f := range findings {
-		isOriginal := func(other Finding) bool { return other.Check.ID == f.Check.repeats }
-		if f.isHidden || f.Check.repeats != "" && slices.ContainsFunc(findings, isOriginal) {
+		if f.isHidden || hasFinding[f.Check.repeats] {
 			repeats = append(repeats, f)
 		} else {
 			kept = append(kept, f)

@@ -2,6 +2,7 @@ package view
 
 import (
 	"context"
+	"hash/maphash"
 	"slices"
 	"strings"
 	"sync"
@@ -28,7 +29,7 @@ const maxFolderDepth = 24
 type folderIndex struct {
 	mu      sync.Mutex
 	folders []folder // a parent comes before its children
-	slots   map[store.OriginID]map[string]slot
+	slots   map[store.OriginID]map[pathHash]slot
 	ofRow   []FolderID
 	chunks  int
 }
@@ -38,6 +39,13 @@ type folder struct {
 	origin store.OriginID
 	parent FolderID
 }
+
+// pathHash stands for a path. A map that is keyed by the paths themselves would read them all again as it grows.
+type pathHash uint64
+
+var pathSeed = maphash.MakeSeed()
+
+func hashOf(path string) pathHash { return pathHash(maphash.String(pathSeed, path)) }
 
 // slot is what is known under a path: a folder, or the one page that lies there so far.
 type slot uint32
@@ -49,7 +57,7 @@ type placer struct {
 	*folderIndex
 	rows   *store.Snapshot
 	origin store.OriginID
-	slots  map[string]slot
+	slots  map[pathHash]slot
 }
 
 // PrepareFolders does ahead of List the slow part of its work.
@@ -63,7 +71,7 @@ func (v *View) PrepareFolders(ctx context.Context) {
 // catchUp needs mu.
 func (x *folderIndex) catchUp(ctx context.Context, rows *store.Snapshot) error {
 	if x.slots == nil {
-		x.slots = map[store.OriginID]map[string]slot{}
+		x.slots = map[store.OriginID]map[pathHash]slot{}
 	}
 	p := x.placerFor(rows, site.Home)
 	x.ofRow = slices.Grow(x.ofRow, max(rows.Len-len(x.ofRow), 0))
@@ -83,7 +91,7 @@ func (x *folderIndex) catchUp(ctx context.Context, rows *store.Snapshot) error {
 func (x *folderIndex) placerFor(rows *store.Snapshot, origin store.OriginID) placer {
 	p := placer{folderIndex: x, rows: rows, origin: origin, slots: x.slots[origin]}
 	if p.slots == nil {
-		p.slots = map[string]slot{}
+		p.slots = map[pathHash]slot{}
 		x.slots[origin] = p.slots
 		p.addFolder("/", Root)
 	}
@@ -95,7 +103,7 @@ func (x *folderIndex) placerFor(rows *store.Snapshot, origin store.OriginID) pla
 func (p placer) place(row store.Row, url string) FolderID {
 	path, _, hasQuery := strings.Cut(url, "?")
 	path = ParentOf(path)
-	if known, ok := p.slots[path]; ok && known&lonePage == 0 {
+	if known, ok := p.slots[hashOf(path)]; ok && known&lonePage == 0 {
 		return FolderID(known)
 	}
 	isIndex := !hasQuery && len(path) == len(url)
@@ -104,11 +112,11 @@ func (p placer) place(row store.Row, url string) FolderID {
 
 // descend goes down a path from the top, as far as there are folders or should be.
 func (p placer) descend(row store.Row, path string, isIndex bool) FolderID {
-	id := FolderID(p.slots["/"])
+	id := FolderID(p.slots[hashOf("/")])
 	for depth, end := 1, 1; end < len(path) && depth <= maxFolderDepth; depth++ {
 		end += strings.IndexByte(path[end:], '/') + 1
 		part := path[:end]
-		known, ok := p.slots[part]
+		known, ok := p.slots[hashOf(part)]
 		switch {
 		case ok && known&lonePage == 0:
 			id = FolderID(known)
@@ -120,7 +128,7 @@ func (p placer) descend(row store.Row, path string, isIndex bool) FolderID {
 		case depth == 1 || p.hasIndexPage(part):
 			id = p.addFolder(part, id)
 		default:
-			p.slots[part] = slot(row) | lonePage
+			p.slots[hashOf(part)] = slot(row) | lonePage
 			return id
 		}
 	}
@@ -137,7 +145,7 @@ func (p placer) moveDown(row store.Row, id FolderID, depth int) {
 	slash := strings.IndexByte(path[start:], '/')
 	isIndex := start+slash+1 == len(url)
 	if slash >= 0 && !isIndex && depth < maxFolderDepth {
-		p.slots[path[:start+slash+1]] = slot(row) | lonePage
+		p.slots[hashOf(path[:start+slash+1])] = slot(row) | lonePage
 	}
 }
 
@@ -159,7 +167,7 @@ func (p placer) hasIndexPage(path string) bool {
 func (p placer) addFolder(path string, parent FolderID) FolderID {
 	id := FolderID(len(p.folders))
 	p.folders = append(p.folders, folder{path, p.origin, parent})
-	p.slots[path] = slot(id)
+	p.slots[hashOf(path)] = slot(id)
 	if row, ok := p.indexPage(path); ok {
 		p.ofRow[row] = id
 	}
