@@ -166,6 +166,15 @@ func locate(snapshot *site.Snapshot, links []page.Link) []locatedLink {
 	return located
 }
 
+// expect lets a full list of visits grow in large steps, since each step holds the list twice for a moment.
+func (r *Recorder) expect(toCome int) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if visits := r.result.Visits; len(visits) == cap(visits) {
+		r.result.Visits = slices.Grow(visits, min(max(toCome, 0), DefaultSize+3*len(visits)))
+	}
+}
+
 func (r *Recorder) record(row store.Row, inspection *Inspection, links []locatedLink) {
 	visit := inspection.Visit
 	visit.Row = row

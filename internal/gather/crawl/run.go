@@ -55,8 +55,6 @@ type run struct {
 func Run(ctx context.Context, recorder *Recorder, plan Plan, control *Control) {
 	r := newRun(recorder, plan, cmp.Or(control, new(Control)))
 	recorder.update(func() {
-		expected := min(len(plan.Rows), r.frontier.limit, DefaultSize) - len(r.reused)
-		recorder.result.Visits = slices.Grow(recorder.result.Visits, max(expected, 0))
 		extent := &recorder.result.Extent
 		extent.Checked = true
 		extent.Crawled = extent.Crawled || plan.Crawl
@@ -229,6 +227,7 @@ func (r *run) take(ctx context.Context, q *request) bool {
 		return false
 	default:
 		links := r.follow(ctx, q.row, inspection)
+		r.recorder.expect(r.total() - r.done)
 		r.recorder.record(q.row, inspection, links)
 		r.health.see(q.row, &inspection.Visit)
 	}
