@@ -18,19 +18,19 @@ import (
 // seenResult is what was gathered, as the view's agent has it.
 func (v *View) seenResult(result crawl.Result) crawl.Result {
 	seesScripts := result.Rendered && render.Runs(&v.Judge.Agent)
-	if !seesScripts && !result.Probe.Exists() {
-		return result
-	}
-	gathered := result.Visits
-	result.Visits = make([]crawl.Visit, len(gathered))
-	for i := range gathered {
-		result.Visits[i] = *v.Seen(v.URL(gathered[i].Row), &gathered[i])
+	isForOthers := func(visit crawl.Visit) bool { return v.isForOthers(v.URL(visit.Row), &visit) }
+	hasOthers := result.Probe.Exists() && slices.ContainsFunc(result.Visits, isForOthers)
+	if gathered := result.Visits; seesScripts || hasOthers {
+		result.Visits = make([]crawl.Visit, len(gathered))
+		for i := range gathered {
+			result.Visits[i] = *v.Seen(v.URL(gathered[i].Row), &gathered[i])
+		}
 	}
 	result.Home.Visit = *v.Seen(result.Home.URL, new(result.Home.Visit))
 	if seesScripts && result.RenderedMadeUp.URL != "" {
 		result.MadeUp = result.RenderedMadeUp
 	}
-	if slices.ContainsFunc(result.Visits, func(visit crawl.Visit) bool { return visit.IsForOthers() }) {
+	if hasOthers {
 		result.MadeUp = crawl.MadeUp{} // it was asked for in the same name
 	}
 	return result
@@ -46,7 +46,7 @@ func (v *View) Seen(url string, visit *crawl.Visit) *crawl.Visit {
 	}
 	return &crawl.Visit{
 		Row: visit.Row, Time: visit.Time, AskedAs: visit.AskedAs, Served: visit,
-		Outcome: crawl.NotAsked, Fault: diag.Cause{Kind: diag.AnotherName, Text: askerOf(visit)},
+		Outcome: crawl.NotAsked, Fault: diag.Cause{Kind: diag.AnotherName, Text: visit.Asker()},
 	}
 }
 
@@ -87,7 +87,7 @@ func (p *Page) IsUnrendered() bool {
 // IsMadeByScripts reports whether the agent has another page than its HTML is, or may have.
 func (p *Page) IsMadeByScripts() bool {
 	seen := p.Visit()
-	if seen == nil || seen.Served == nil || seen.Rendering == nil {
+	if seen == nil || !seen.UsesRendering() {
 		return false
 	}
 	html := seen.Served
@@ -153,7 +153,7 @@ const (
 
 // BlockedLoads lists what a page asks for in vain when the agent renders it. The visit may be nil.
 func (v *View) BlockedLoads(visit *crawl.Visit) (blocked []BlockedLoad) {
-	if visit == nil || visit.Served == nil || visit.Rendering == nil {
+	if visit == nil || !visit.UsesRendering() {
 		return nil
 	}
 	for _, load := range visit.Rendering.Loads {

@@ -1,11 +1,9 @@
 package view
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
-	"robotscope/fetch"
 	"robotscope/internal/base/diag"
 	"robotscope/internal/gather/crawl"
 	"robotscope/internal/gather/probe"
@@ -60,8 +58,6 @@ func (v *View) TreatsApart(name string) bool {
 	return v.gathered.Probe.Got(name, probe.Differs) || v.gathered.Probe.Got(name, probe.Refuses)
 }
 
-func askerOf(visit *crawl.Visit) string { return cmp.Or(visit.AskedAs, fetch.Token) }
-
 // aboutNames counts the pages by the name that they were fetched in. It is a gap if
 // the server does not treat that name as it treats the view's crawler.
 func aboutNames(v *View) (all diag.List) {
@@ -72,7 +68,7 @@ func aboutNames(v *View) (all diag.List) {
 	for p := range v.PagesAt(v.Visited()) {
 		switch visit := p.Visit(); {
 		case visit.IsForOthers():
-			all.Count(diag.Diagnostic{Code: diag.AskedAsAnother, Subject: askerOf(visit), Other: token})
+			all.Count(diag.Diagnostic{Code: diag.AskedAsAnother, Subject: visit.Asker(), Other: token})
 		case p.Indexing().Reason == Refused:
 			all.Count(diag.Diagnostic{Code: diag.PagesRefused, Subject: p.URL(), Other: token})
 		case visit.AskedAs != "":

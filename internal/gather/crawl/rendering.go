@@ -41,8 +41,11 @@ func (v *Visit) AsServed() *Visit {
 	return v
 }
 
+// UsesRendering reports whether a crawler has the page by way of its scripts, whether or not they failed.
+func (v *Visit) UsesRendering() bool { return v.Served != nil && v.Rendering != nil }
+
 // IsRendered reports whether the visit's facts are those of the rendered page.
-func (v *Visit) IsRendered() bool { return v.Served != nil && !v.Fault.Exists() }
+func (v *Visit) IsRendered() bool { return v.UsesRendering() && !v.Fault.Exists() }
 
 // IsRenderedBy reports whether the visit has a rendering that counts for an agent. As Google has it,
 // a noindex in the HTML ends the matter before any script runs.
@@ -150,6 +153,4 @@ func (r *Recorder) renderedMadeUp(ctx context.Context, inspection *Inspection, a
 }
 
 // IsScriptFault reports whether the page's own answer was whole, and only its rendering is not known.
-func (v *Visit) IsScriptFault() bool {
-	return v.Served != nil && v.Rendering != nil && v.Fault.Exists()
-}
+func (v *Visit) IsScriptFault() bool { return v.UsesRendering() && v.Fault.Exists() }

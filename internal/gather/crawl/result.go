@@ -5,6 +5,7 @@
 package crawl
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 	"time"
@@ -102,6 +103,9 @@ type Visit struct {
 	// Served is the recorded visit. It is set only in one that was made from that for some crawler.
 	Served *Visit
 }
+
+// Asker is the name in which the page was requested.
+func (v *Visit) Asker() string { return cmp.Or(v.AskedAs, fetch.Token) }
 
 // isInName reports whether the visit will do for a request in a crawler's name. Any will for robotscope's own, "".
 func (v *Visit) isInName(name string) bool { return name == "" || name == v.AskedAs }

@@ -25,11 +25,7 @@ type Replay struct {
 	latest func() map[pageKey]int
 
 	mu      sync.Mutex
-	asked   []store.Row // of the site, by all checks so far
-	depth   page.Depth
-	related bool
-	madeUp  bool
-	crawls  bool
+	asked   crawl.Plan // by all checks so far, with the rows of the site
 	showAll bool
 }
 
@@ -82,14 +78,14 @@ func (r *Replay) All(ctx context.Context) crawl.Result {
 func (r *Replay) Run(ctx context.Context, plan crawl.Plan) crawl.Result {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.asked = append(r.asked, plan.Rows...)
-	r.depth = max(r.depth, plan.Depth)
-	r.related = r.related || plan.Related
-	r.madeUp = r.madeUp || plan.MadeUp
-	r.crawls = r.crawls || plan.Crawl
+	r.asked.Rows = append(r.asked.Rows, plan.Rows...)
+	r.asked.Depth = max(r.asked.Depth, plan.Depth)
+	r.asked.Related = r.asked.Related || plan.Related
+	r.asked.MadeUp = r.asked.MadeUp || plan.MadeUp
+	r.asked.Crawl = r.asked.Crawl || plan.Crawl
 	var result crawl.Result
-	wanted := r.asked
-	if r.crawls || r.showAll || r.depth == page.Whole {
+	wanted := r.asked.Rows
+	if r.asked.Crawl || r.showAll || r.asked.Depth == page.Whole {
 		result = r.whole(ctx)
 	} else {
 		result, wanted = r.part(ctx)
@@ -98,7 +94,7 @@ func (r *Replay) Run(ctx context.Context, plan crawl.Plan) crawl.Result {
 	result.Home, result.Rendered = r.held.Home, r.held.Rendered
 	result.Probe = r.held.Probe
 	r.noteMissing(&result, wanted)
-	if r.crawls && !result.Crawled {
+	if r.asked.Crawl && !result.Crawled {
 		result.Missed = result.Missed.With(diag.Diagnostic{Code: diag.SavedLacksCrawl})
 	}
 	return result
@@ -145,10 +141,10 @@ func (r *Replay) noteMissing(result *crawl.Result, wanted []store.Row) {
 // part is the result of a check, which keeps no links. It also returns the rows that the check wants.
 func (r *Replay) part(ctx context.Context) (result crawl.Result, wanted []store.Row) {
 	result.MadeUp, result.RenderedMadeUp, result.Rendered = r.held.MadeUp, r.held.RenderedMadeUp, r.held.Rendered
-	if r.depth >= page.Assets {
+	if r.asked.Depth >= page.Assets {
 		result.Assets, result.AssetAnswers, result.AssetCheck = r.held.Assets, r.held.AssetAnswers, r.held.AssetCheck
 	}
-	wanted = slices.Clone(r.asked)
+	wanted = slices.Clone(r.asked.Rows)
 	var seen store.RowSet
 	snapshot := r.site.Snapshot()
 	for next := 0; next < len(wanted); next++ {
@@ -157,14 +153,14 @@ func (r *Replay) part(ctx context.Context) (result crawl.Result, wanted []store.
 		if !isHeld || !seen.Add(row) {
 			continue
 		}
-		visit := AtDepth(r.held.Visits[at], r.depth)
+		visit := AtDepth(r.held.Visits[at], r.asked.Depth)
 		visit.Row = row
 		result.Visits = append(result.Visits, visit)
-		if r.related && snapshot.Address.IsOwn(snapshot.URL(row)) {
+		if r.asked.Related && snapshot.Address.IsOwn(snapshot.URL(row)) {
 			wanted = append(wanted, r.relatedRows(ctx, &snapshot, &visit)...)
 		}
 	}
-	result.ForgetMadeUp(crawl.Plan{Related: r.related, MadeUp: r.madeUp})
+	result.ForgetMadeUp(r.asked)
 	return result, wanted
 }
 

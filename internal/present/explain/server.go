@@ -3,7 +3,6 @@ package explain
 import (
 	"cmp"
 
-	"robotscope/fetch"
 	"robotscope/internal/analyse/view"
 	"robotscope/internal/analyse/words"
 	"robotscope/internal/base/text"
@@ -32,7 +31,7 @@ func (l *factList) serverGate() string {
 	if visit == nil || visit.Outcome == crawl.NotAsked {
 		return "not asked"
 	}
-	asker := cmp.Or(visit.AskedAs, fetch.Token)
+	asker := visit.Asker()
 	if visit.Status == 0 {
 		return "no answer to " + asker
 	}

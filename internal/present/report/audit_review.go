@@ -28,12 +28,11 @@ func (a Audit) Comment() doc.Document {
 	blocks := append(a.draft(paths), doc.Say(a.Summary()).Strong())
 	blocks.Add(a.incomplete(explain.FunnelOf(a.View), paths)...)
 	blocks.Add(doc.Say(explain.NotLookedAt(a.View, explain.Command)))
-	// A saved site has no patterns, but it knows which URLs were skipped for them.
-	skipped := slices.DeleteFunc(a.notes(), func(d diag.Diagnostic) bool { return d.Code != diag.ExcludedSkipped })
-	if a.excluded() != nil {
-		skipped = nil
+	blocks.Add(asSentences(a.NotExamined())...)
+	if a.excluded() == nil { // a saved site has no patterns, but it knows which URLs were skipped for them
+		skipped := slices.DeleteFunc(a.notes(), func(d diag.Diagnostic) bool { return d.Code != diag.ExcludedSkipped })
+		blocks.Add(asSentences(words.Notes(skipped))...)
 	}
-	blocks.Add(asSentences(append(a.NotExamined(), words.Notes(skipped)...))...)
 	var notes, old doc.Blocks
 	for _, p := range a.Report.Problems {
 		item := a.screenItem(p, nil)
