@@ -179,7 +179,7 @@ func (t *auditTab) summarise(width int) []string {
 		summary = t.noFindings()
 	case !t.view.Loaded || t.check.isRunning:
 		summary += t.Muted(" so far; the audit runs again when the work ends")
-	case len(t.report.Problems) > 1:
+	case len(t.report.Problems) > 1 && t.report.Problems[0].KeepsOut():
 		summary += t.Muted("; what keeps pages out of search is first")
 	}
 	if !t.isIncomplete() {

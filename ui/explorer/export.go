@@ -3,6 +3,7 @@ package explorer
 import (
 	"fmt"
 	"io"
+	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -72,7 +73,7 @@ func (s *session) export(write func(*table.Writer) error, prompt widget.SaveProm
 		prompt.Warning = "The export shows the draft, and not the live site. "
 	}
 	if why := whyIncomplete(now); why != "" {
-		prompt.Warning += "The export will be incomplete: " + why
+		prompt.Warning += "The export will be incomplete: " + strings.TrimSuffix(why, ".") + "."
 		prompt.Saved = func(name string) tea.Cmd { return s.Saying(term.Doubtful, "Saved, but incomplete: %s", name)() }
 	}
 	s.AskToSave(prompt)

@@ -30,6 +30,9 @@ type Cost struct {
 	HasClicks bool
 }
 
+// KeepsOut reports whether the problem can keep wanted pages out of search.
+func (p *Problem) KeepsOut() bool { return p.rank.level == keepsOut }
+
 // Fixer is a finding whose Edit fixes the problem or a part of it, or nil.
 func (p *Problem) Fixer() *Finding {
 	if p.Lead.Edit != nil {
@@ -78,7 +81,7 @@ func (r *Report) Count(severity Severity) (n int) {
 // AtRisk counts the problems that can keep wanted pages out of search, and what they cost together.
 func (r *Report) AtRisk() (problems int, cost Cost) {
 	for _, p := range r.Problems {
-		if p.rank.level == keepsOut {
+		if p.KeepsOut() {
 			problems, cost = problems+1, r.in.together(cost, p.loss)
 		}
 	}
